@@ -1,0 +1,1 @@
+"""Parella's logic, usable without the app."""

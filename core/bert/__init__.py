@@ -1,0 +1,1 @@
+"""Contextual vectors from Hugging Face encoders. The only package that imports torch."""

@@ -1,0 +1,1 @@
+"""Dependency-based composition (Gamallo, Garcia and de-Dios-Flores)."""

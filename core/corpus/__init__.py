@@ -1,0 +1,1 @@
+"""Parsed text in; normalised tokens and dependencies out."""

@@ -1,0 +1,1 @@
+"""Construction grammar learned by frequency or association (Dunn)."""

@@ -1,0 +1,1 @@
+"""Sentence pairs and their ratings: records, file reading and the catalogue."""

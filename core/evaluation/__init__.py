@@ -1,0 +1,1 @@
+"""Models against ratings: the model interface, comparison and reports."""

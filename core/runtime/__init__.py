@@ -1,0 +1,1 @@
+"""Settings, errors, limits, background jobs and sharding."""

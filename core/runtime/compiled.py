@@ -1,0 +1,25 @@
+"""numba, with its cache under `PARELLA_HOME` and not beside the source."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import ParamSpec, TypeVar, cast
+
+import numba
+
+from . import settings
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def compiled(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
+    base = os.environ.get("NUMBA_CACHE_DIR") or settings.home("cache", "numba")
+    before = getattr(numba.config, "CACHE_DIR", "")
+    # Cached code imports its module by name, so `core` and `parella.core` cannot share it.
+    vars(numba.config)["CACHE_DIR"] = str(Path(base) / settings.PACKAGE)
+    try:
+        return cast(Callable[P, R], numba.njit(cache=True, nogil=True)(function))
+    finally:
+        vars(numba.config)["CACHE_DIR"] = before

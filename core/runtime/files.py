@@ -1,0 +1,50 @@
+"""Writing files so that a crash, or a name that a user chose, does no harm."""
+
+import hashlib
+import os
+import re
+import secrets
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .errors import InputError
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that replaces `path` only if the block finishes."""
+    scratch = path.with_name(f".{secrets.token_hex(8)}.partial")
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder.", "Give the name of a file.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        scratch.replace(path)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {path}: {error.strerror or error}.",
+            "Check the folder's permissions and the free space on its disk.",
+        ) from error
+    finally:
+        if scratch.exists():
+            scratch.unlink()
+
+
+def slug(name: str) -> str:
+    """A user's name for something, reduced to what is safe in a file name or a header."""
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    return re.sub(r"[^a-z0-9]+", "-", letters.lower())[:60].strip("-") or "untitled"
+
+
+def digest(*parts: str | bytes) -> str:
+    """A short, stable key for a cache entry or a stored upload."""
+    state = hashlib.sha256()
+    for part in parts:
+        data = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
+        state.update(len(data).to_bytes(8, "big"))
+        state.update(data)
+    return state.hexdigest()[:32]

@@ -1,0 +1,147 @@
+"""Long work in a process of its own, so that it never holds up the server's raters.
+
+A job lives in a folder under `PARELLA_HOME`, so it outlives a reload, and the server too.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+import psutil
+from filelock import FileLock
+
+from . import settings
+from .files import atomic, digest
+
+Status = Literal["running", "done", "failed", "cancelled"]
+
+
+@dataclass(frozen=True)
+class Job:
+    key: str
+    title: str
+    status: Status = "running"
+    fraction: float = 0.0
+    message: str = "Starting"
+    """What it is doing, or why it failed."""
+    result: object = None
+
+
+def start(
+    key: str, title: str, work: Callable[..., object], arguments: Mapping[str, object]
+) -> Job:
+    """Run `work(**arguments, progress=...)`, unless the job with this key is still running.
+
+    `work` is a module-level function. Its arguments and its result are JSON values.
+    """
+    with _lock():
+        if (running := _current(key)) and running.status == "running":
+            return running
+        folder = _folder(key)
+        job = Job(key, title)
+        write_state(folder, job)
+        request = {"module": work.__module__, "function": work.__name__, "arguments": arguments}
+        _write(folder / "request.json", request)
+        with (folder / "log.txt").open("wb") as log:
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", f"{settings.PACKAGE}.runtime.worker", str(folder)],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=_environment(),
+                start_new_session=True,
+            )
+        _write(folder / "process.json", [process.pid, psutil.Process(process.pid).create_time()])
+        threading.Thread(target=process.wait, daemon=True).start()
+        return job
+
+
+def find(key: str) -> Job | None:
+    with _lock():
+        return _current(key)
+
+
+def cancel(key: str) -> None:
+    with _lock():
+        folder = _folder(key)
+        if process := _process(folder):
+            with suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+                for member in family:
+                    with suppress(psutil.NoSuchProcess):
+                        member.kill()
+                psutil.wait_procs([process], timeout=5)
+        if (job := read_state(folder)) and job.status == "running":
+            write_state(folder, replace(job, status="cancelled", message="Cancelled."))
+
+
+def forget(key: str) -> None:
+    """Stop the job if it runs, and drop its record."""
+    cancel(key)
+    with _lock():
+        shutil.rmtree(_folder(key), ignore_errors=True)
+
+
+def read_state(folder: Path) -> Job | None:
+    try:
+        return Job(**json.loads((folder / "state.json").read_bytes()))
+    except FileNotFoundError:
+        return None
+
+
+def write_state(folder: Path, job: Job) -> None:
+    _write(folder / "state.json", asdict(job))
+
+
+def _current(key: str) -> Job | None:
+    folder = _folder(key)
+    # The process first: one that ends between the two reads has written its last state.
+    alive = _process(folder) is not None
+    job = read_state(folder)
+    if job and job.status == "running" and not alive:
+        return replace(
+            job,
+            status="failed",
+            message="The job's process ended without a result. The machine may have run out of "
+            "memory, or been restarted. Start it again.",
+        )
+    return job
+
+
+def _process(folder: Path) -> psutil.Process | None:
+    with suppress(FileNotFoundError, psutil.Error):
+        pid, born = json.loads((folder / "process.json").read_bytes())
+        process = psutil.Process(pid)
+        # The birth time tells the job from a later process with the same id.
+        if abs(process.create_time() - born) < 2 and process.status() != psutil.STATUS_ZOMBIE:
+            return process
+    return None
+
+
+def _environment() -> dict[str, str]:
+    environment = os.environ | {"PARELLA_HOME": str(settings.home())}
+    if settings.PACKAGE == "core":
+        paths = [str(settings.ROOT), os.environ.get("PYTHONPATH", "")]
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    return environment
+
+
+def _folder(key: str) -> Path:
+    return settings.home("jobs") / digest(key)
+
+
+def _lock() -> FileLock:
+    return FileLock(settings.home("jobs") / "lock")
+
+
+def _write(path: Path, value: object) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(json.dumps(value), encoding="utf-8")

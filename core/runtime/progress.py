@@ -1,0 +1,15 @@
+"""How long work says how far it has come."""
+
+from collections.abc import Callable
+
+Progress = Callable[[float, str], None]
+"""Called with the fraction done, from 0 to 1, and what is being done, in plain words."""
+
+
+def silent(fraction: float, message: str) -> None:
+    """The progress that nobody watches."""
+
+
+def stage(progress: Progress, start: float, end: float) -> Progress:
+    """Progress for one step that takes from `start` to `end` of the whole."""
+    return lambda fraction, message: progress(start + (end - start) * fraction, message)

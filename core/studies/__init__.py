@@ -1,0 +1,1 @@
+"""Rating studies: design, assignment, access, storage and export."""

@@ -1,0 +1,91 @@
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from core.cli.main import main
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = Path(os.environ.get("PARELLA_TEST_DATA") or ROOT.parent / "shared")
+
+# Each test has a new PARELLA_HOME, and would otherwise compile everything again.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(ROOT / ".pytest_cache" / "numba"))
+
+
+def need(present, reason):
+    """Skip without something from outside, except in CI, where it must be there."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def published(folder):
+    need(folder.is_dir(), f"no published data at {folder}: see docs/development.md")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("PARELLA_HOME", str(folder))
+    monkeypatch.delenv("PARELLA_DATABASE_URL", raising=False)
+    monkeypatch.delenv("PARELLA_BASE_URL", raising=False)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    folder = published(Path(os.environ.get("PARELLA_MIRROR") or SHARED / "mirror").resolve())
+    os.environ["PARELLA_MIRROR"] = str(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    return published(SHARED / "corpora")
+
+
+@pytest.fixture(scope="session")
+def udpipe_model():
+    return next(published(SHARED / "models").glob("*.udpipe"))
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def parella(capsys):
+    """Run the command in this process: `parella("agreement", "gl-svo", "--json").json`."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as exit_:
+            main([str(argument) for argument in arguments])
+        return Ran(exit_.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def python():
+    """Run code in a new process, where the package is `parella.core`, as users have it."""
+
+    def run(code, cwd=None):
+        done = subprocess.run(
+            [sys.executable, "-P", "-c", code], capture_output=True, text=True, cwd=cwd
+        )
+        return Ran(done.returncode, done.stdout, done.stderr)
+
+    return run
