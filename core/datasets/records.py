@@ -1,0 +1,70 @@
+"""Sentence pairs and their ratings, as every other package sees them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+
+PATTERNS = ("S V O", "S V", "V O", "A N", "N N", "A S V A O", "S V O S", "N")
+"""One letter for each lemma. In `S V O S` the second subject shares the verb ("… does too")."""
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """Text as raters see it. `lemmas` and `pattern` are empty where nobody has analysed it."""
+
+    text: str
+    lemmas: tuple[str, ...] = ()
+    pattern: str = ""
+
+    def lemma(self, role: str) -> str | None:
+        """The first lemma with this letter in the pattern."""
+        roles = self.pattern.split()
+        return self.lemmas[roles.index(role)] if role in roles else None
+
+
+@dataclass(frozen=True)
+class Pair:
+    id: str
+    a: Sentence
+    b: Sentence
+    conditions: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Credit:
+    makers: str
+    licence: str
+    url: str = ""
+
+
+def no_ratings() -> pd.DataFrame:
+    return pd.DataFrame({"item": [], "rater": [], "rating": []}).astype(
+        {"item": str, "rater": str, "rating": float}
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Pairs with each rater's ratings, with mean ratings alone, or with neither.
+
+    `ratings` is long, with the columns `item` (a pair's id), `rater` and `rating`, and at most
+    one row for an item and a rater. `means` is only for sets published without single ratings.
+    """
+
+    name: str
+    pairs: tuple[Pair, ...]
+    ratings: pd.DataFrame = field(default_factory=no_ratings)
+    means: Mapping[str, float] = field(default_factory=dict)
+    scale: tuple[float, float] | None = None
+    language: str = ""
+    credit: Credit | None = None
+    notices: tuple[str, ...] = ()
+    model_labelled: bool = False
+
+    def mean_ratings(self) -> npt.NDArray[np.float64]:
+        """One value for each pair, in order; NaN for a pair that nobody has rated."""
+        means = self.means or self.ratings.groupby("item")["rating"].mean().to_dict()
+        return np.array([means.get(pair.id, np.nan) for pair in self.pairs], dtype=float)
