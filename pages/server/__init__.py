@@ -1,0 +1,1 @@
+"""What the server answers outside Streamlit's pages."""

@@ -1,0 +1,34 @@
+"""What happens when the server starts: the owner's link is printed, and opened on request."""
+
+import os
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+
+from core.runtime import settings
+from core.studies import owner
+
+
+def local_address() -> str:
+    host = st.get_option("server.address") or "127.0.0.1"
+    host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    return f"http://{host}:{st.get_option('server.port')}"
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    address = settings.base_url(local_address())
+    print(
+        f"\nParella is running at {address}\n"
+        f"Sign in as the owner with this link, and keep it private:\n\n"
+        f"    {owner.link(address)}\n",
+        flush=True,
+    )
+    if os.environ.pop("PARELLA_OPEN_BROWSER", ""):
+        opener = threading.Timer(0.5, webbrowser.open, [owner.link(local_address())])
+        opener.daemon = True
+        opener.start()
+    yield

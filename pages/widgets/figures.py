@@ -1,0 +1,67 @@
+"""One look for every chart and table, and a download for each."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.runtime.files import slug
+from core.runtime.spreadsheets import csv_bytes
+
+
+def show_figure(figure: go.Figure, name: str, *, clickable: bool = False) -> list[Any]:
+    """Draw a chart, whose camera button saves SVG. Returns the `customdata` of a clicked point."""
+    figure.update_layout(margin={"l": 8, "r": 8, "t": 32, "b": 8}, dragmode=False)
+    config = {
+        "displaylogo": False,
+        "displayModeBar": True,
+        "modeBarButtons": [["toImage"]],
+        "toImageButtonOptions": {"format": "svg", "filename": slug(name)},
+    }
+    key = f"figure-{name}"
+    if not clickable:
+        st.plotly_chart(figure, key=key, config=config)
+        return []
+    event = st.plotly_chart(
+        figure, key=key, config=config, on_select="rerun", selection_mode="points"
+    )
+    points = event["selection"]["points"]
+    data = points[0].get("customdata", []) if points else []
+    return list(data.values()) if isinstance(data, dict) else list(data)
+
+
+def show_table(
+    table: pd.DataFrame,
+    name: str,
+    *,
+    columns: Mapping[str, Any] | None = None,
+    clickable: bool = False,
+) -> int | None:
+    """Draw a table with a CSV download. Returns the position of the row of a clicked cell."""
+    key = f"table-{name}"
+    clicked = None
+    if clickable:
+        event = st.dataframe(
+            table,
+            key=key,
+            hide_index=True,
+            column_config=columns,
+            placeholder="–",
+            on_select="rerun",
+            selection_mode="single-cell",
+        )
+        clicked = next((row for row, _ in event["selection"]["cells"]), None)
+    else:
+        st.dataframe(table, key=key, hide_index=True, column_config=columns, placeholder="–")
+    st.download_button(
+        "Download as CSV",
+        lambda: csv_bytes(table),
+        f"{slug(name)}.csv",
+        "text/csv",
+        key=f"csv-{name}",
+        type="tertiary",
+        on_click="ignore",
+    )
+    return clicked

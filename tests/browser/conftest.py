@@ -1,0 +1,68 @@
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.server import Server, chromium_path
+from tests.conftest import need
+
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    need(chromium_path(), "no Chromium on PATH or in PARELLA_CHROMIUM")
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium_path())
+        yield launched
+        launched.close()
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, mirror):
+    """One server for a module. Tests see its PARELLA_HOME through `served`."""
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        yield running
+
+
+@pytest.fixture
+def served(server, monkeypatch):
+    monkeypatch.setenv("PARELLA_HOME", str(server.home))
+    monkeypatch.setenv("PARELLA_BASE_URL", server.url)
+    return server
+
+
+@pytest.fixture
+def new_page(browser):
+    """A page in a new browser profile. A request to any other host fails the test."""
+    contexts, foreign = [], []
+
+    def note(request):
+        parts = urlsplit(request.url)
+        if parts.scheme in ("http", "https") and parts.hostname != "127.0.0.1":
+            foreign.append(request.url)
+
+    def make(**options):
+        context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("request", note)
+        contexts.append(context)
+        return context.new_page()
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert foreign == []
+
+
+@pytest.fixture
+def visitor(served, new_page):
+    return new_page(base_url=served.url)
+
+
+@pytest.fixture
+def owner(served, new_page):
+    page = new_page(base_url=served.url)
+    assert page.request.get(served.owner_link).ok
+    return page

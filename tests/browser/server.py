@@ -1,0 +1,71 @@
+"""The real app in a process of its own, and the Chromium that drives it."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+
+def chromium_path():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    found = (shutil.which(name) for name in names)
+    return os.environ.get("PARELLA_CHROMIUM") or next(filter(None, found), None)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Server:
+    def __init__(self, home, **environment):
+        self.home = Path(home)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = self.home / "server.log"
+        self.environment = {"PARELLA_HOME": str(home), **environment}
+
+    def start(self):
+        command = [sys.executable, "-P", "-m", "parella.core.cli", "serve", f"--port={self.port}"]
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                command, stdout=log, stderr=log, env=os.environ | self.environment, cwd=self.home
+            )
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        deadline = time.monotonic() + 120
+        while time.monotonic() < deadline and self.process.poll() is None:
+            try:
+                direct.open(f"{self.url}/_stcore/health", timeout=5).close()
+                return self
+            except OSError:
+                time.sleep(0.1)
+        self.kill()
+        raise RuntimeError(f"The server did not start:\n{self.log.read_text()}")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    @property
+    def owner_link(self):
+        """As the owner finds it: in what the server printed."""
+        return [word for word in self.log.read_text().split() if "?key=" in word][-1]
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.kill()
+
+
+def settle(page):
+    """Wait until Streamlit has finished drawing the page."""
+    idle = '[data-testid="stApp"][data-test-script-state="notRunning"]'
+    for _ in range(2):
+        page.wait_for_timeout(200)
+        page.wait_for_selector(idle)
+    page.wait_for_selector('[data-testid="stSkeleton"]', state="detached")
