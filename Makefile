@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint test-install benchmarks
+
+run: .venv/installed
+	$(BIN)/parella serve --open
+
+test: lint
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: .venv/installed-for-tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Apart from `test`, because it fills new environments from the package index.
+test-install: .venv/installed-for-tests
+	$(BIN)/pytest -m install tests/packaging
+
+benchmarks: .venv/installed-for-tests
+	$(BIN)/python -m benchmarks
+
+.venv/installed: requirements.txt pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --requirement requirements.txt --editable .
+	touch $@
+
+.venv/installed-for-tests: .venv/installed
+	$(BIN)/pip install --requirement requirements.txt --editable '.[test]'
+	touch $@
