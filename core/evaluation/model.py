@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 import numpy.typing as npt
@@ -25,6 +25,18 @@ class Options:
     """A parser for open text, such as `spacy:en_core_web_sm`."""
 
 
+@dataclass(frozen=True)
+class SweepPoint:
+    """Where a variant lies in the sweep over an encoder's layers."""
+
+    word: str
+    """`sentence`, `verb`, `subj` or `obj`."""
+    subword: str
+    """`first`, `mean` or `last`; empty for the sentence."""
+    layer: int
+    """0 is the embeddings."""
+
+
 @dataclass(frozen=True, eq=False)
 class Variant:
     """One score for each pair, higher for more alike; NaN where the model cannot score it."""
@@ -32,6 +44,14 @@ class Variant:
     name: str
     label: str
     values: npt.NDArray[np.float64]
+    cosine: bool = True
+    """Whether 0 means "nothing in common". If not, an unscored pair ranks with the lowest."""
+    point: SweepPoint | None = None
+    """Set for one layer of a sweep, which is drawn as a curve and stays out of the tests."""
+    extra: bool = False
+    """Given only because of an option: it is listed, but stays out of the tests."""
+    part: bool = False
+    """Only for the mixture: it gets no row of its own."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +60,8 @@ class Scores:
     left_out: Mapping[str, str] = field(default_factory=dict)
     """Variants that do not apply to these pairs, each with its reason."""
     notices: tuple[str, ...] = ()
+    pairwise: bool = False
+    """Whether each value depends on its pair alone, so that another set may reuse it."""
 
 
 class Model(Protocol):
@@ -57,3 +79,10 @@ class Model(Protocol):
         """Changes whenever the scores would: revision, content, settings. Needs no network."""
 
     def score(self, pairs: Sequence[Pair], progress: Progress = silent) -> Scores: ...
+
+
+@runtime_checkable
+class Precomputed(Protocol):
+    """A slow model whose scores for some pairs ship with Parella."""
+
+    def precomputed(self, pairs: Sequence[Pair]) -> Scores | None: ...
