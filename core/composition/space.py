@@ -1,0 +1,196 @@
+"""A count space: each word's vector over its most relevant lexico-syntactic contexts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+import polars as pl
+from scipy.sparse import csr_array
+
+from ..corpus.relations import Context, Word
+from .association import Contingency, Weighting
+
+Integers = npt.NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How counts become a space. The thresholds are the paper's."""
+
+    min_lemma: int = 100
+    min_context: int = 50
+    contexts_per_word: int = 500
+    weighting: Weighting = "ppmi"
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    name: str
+    size: int
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a space was built from. `note` is a caveat that goes wherever its scores are shown."""
+
+    title: str
+    language: str = ""
+    credit: str = ""
+    note: str = ""
+    files: tuple[SourceFile, ...] = ()
+    sentences: int = 0
+    tokens: int = 0
+    dependencies: int = 0
+
+
+class Reading(NamedTuple):
+    """One analysis of a form. `tag` is any universal tag, with proper nouns as `NOUN`."""
+
+    lemma: str
+    tag: str
+    frequency: int
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """The rows, in alphabetical order. A word too rare for a vector may still name a context."""
+
+    lemmas: Sequence[str]
+    tags: Sequence[str]
+    frequencies: Integers
+    """Tokens in the corpus."""
+    totals: Integers
+    """Dependencies that the word takes part in, before any threshold."""
+
+    def __len__(self) -> int:
+        return len(self.lemmas)
+
+    def __getitem__(self, row: int) -> Word:
+        return Word(self.lemmas[row], self.tags[row])
+
+    def find(self, word: Word) -> int | None:
+        return self._rows.get(word)
+
+    @cached_property
+    def _rows(self) -> dict[tuple[str, str], int]:
+        return {word: row for row, word in enumerate(zip(self.lemmas, self.tags, strict=True))}
+
+
+@dataclass(frozen=True, eq=False)
+class Contexts:
+    """The columns, in order of slot and then of word. A slot is a relation in one direction."""
+
+    relations: Sequence[str]
+    slots: Integers
+    """Twice the relation's position in `relations`, plus 1 where the context's word is the head."""
+    words: Integers
+    """The row of the context's word."""
+    totals: Integers
+    """Occurrences in the corpus, before any threshold."""
+
+    def __len__(self) -> int:
+        return len(self.slots)
+
+    def span(self, relation: str, word_is_head: bool) -> tuple[int, int]:
+        """The first column of a slot, and the one after its last."""
+        return self._spans.get((relation, word_is_head), (0, 0))
+
+    @cached_property
+    def _spans(self) -> dict[tuple[str, bool], tuple[int, int]]:
+        edges = np.searchsorted(self.slots, np.arange(2 * len(self.relations) + 1)).tolist()
+        return {
+            (self.relations[slot // 2], bool(slot % 2)): (edges[slot], edges[slot + 1])
+            for slot in range(len(edges) - 1)
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """`counts`, `vectors` and `association` are words × contexts, and share one sparsity pattern.
+
+    Each word keeps its strongest contexts by G², among those more frequent than chance.
+    """
+
+    origin: Origin
+    recipe: Recipe
+    words: Words
+    contexts: Contexts
+    counts: csr_array
+    arguments: Mapping[str, csr_array]
+    """For subject and object: heads × dependents, the raw counts among all words with a vector."""
+    forms: pl.DataFrame
+    """`form` (lower-cased), `lemma`, `tag` and `count`, by form and then by falling count."""
+
+    @property
+    def language(self) -> str:
+        return self.origin.language
+
+    @property
+    def total(self) -> int:
+        """The grand total of the marginals: a dependency gives a context to each of its words."""
+        return 2 * self.origin.dependencies
+
+    @cached_property
+    def vectors(self) -> csr_array:
+        """The static vectors, in the weighting that the space was built with."""
+        return self.with_values(self.contingency().weights(self.recipe.weighting))
+
+    @cached_property
+    def association(self) -> csr_array:
+        """G², which chose the contexts."""
+        if self.recipe.weighting == "log-likelihood":
+            return self.vectors
+        return self.with_values(self.contingency().log_likelihood())
+
+    def contingency(self) -> Contingency:
+        """Each cell's count and marginals, in the order of `counts.data`."""
+        return Contingency(
+            both=self.counts.data.astype(float),
+            word=np.repeat(self.words.totals.astype(float), np.diff(self.counts.indptr)),
+            context=self.contexts.totals.astype(float)[self.counts.indices],
+            total=float(self.total),
+        )
+
+    def with_values(self, values: npt.NDArray[np.float64]) -> csr_array:
+        """A matrix with one value for each cell of `counts`."""
+        return csr_array((values, self.counts.indices, self.counts.indptr), self.counts.shape)
+
+    def row(self, word: Word) -> int | None:
+        """The word's row, if it has a vector."""
+        row = self.words.find(word)
+        if row is None or self.counts.indptr[row] == self.counts.indptr[row + 1]:
+            return None
+        return row
+
+    def context(self, column: int) -> Context:
+        relation, word_is_head = divmod(int(self.contexts.slots[column]), 2)
+        word = self.words[self.contexts.words[column]]
+        return Context(self.contexts.relations[relation], bool(word_is_head), word)
+
+    def column(self, context: Context) -> int | None:
+        row = self.words.find(context.word)
+        if row is None:
+            return None
+        start, end = self.contexts.span(context.relation, context.word_is_head)
+        column = start + int(np.searchsorted(self.contexts.words[start:end], row))
+        return column if column < end and self.contexts.words[column] == row else None
+
+    def cells(self, row: int, relation: str, word_is_head: bool) -> slice:
+        """Where a word's contexts in one slot lie in any matrix's `data` and `indices`.
+
+        Those contexts' words are the word's paradigmatic class under the relation.
+        """
+        start, end = self.counts.indptr[row : row + 2]
+        span = self.contexts.span(relation, word_is_head)
+        first, last = np.searchsorted(self.counts.indices[start:end], span)
+        return slice(int(start + first), int(start + last))
+
+    def readings(self, form: str) -> list[Reading]:
+        """How the corpus analyses a form, the commonest way first."""
+        forms, key = self.forms["form"], form.lower()
+        start, end = forms.search_sorted(key, "left"), forms.search_sorted(key, "right")
+        return [Reading(*row[1:]) for row in self.forms[start:end].iter_rows()]

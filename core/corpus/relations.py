@@ -1,0 +1,98 @@
+"""The one set of words, relations and contexts that every annotation scheme is brought to."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+NOUN, VERB, ADJ, ADV = "NOUN", "VERB", "ADJ", "ADV"
+
+CONTENT_TAGS = {NOUN: NOUN, "PROPN": NOUN, VERB: VERB, ADJ: ADJ, ADV: ADV}
+"""The universal tags that count, and the tag under which each is counted."""
+
+TAG_NAMES = {NOUN: "noun", VERB: "verb", ADJ: "adjective", ADV: "adverb"}
+
+SUBJECT = "subj"
+OBJECT = "obj"
+INDIRECT_OBJECT = "iobj"
+ADJECTIVE = "amod"
+ADVERB = "advmod"
+COMPOUND = "compound"
+NOUN_MODIFIER = "nmod"
+CONJUNCT = "conj"
+COMPLEMENT = "xcomp"
+PREPOSITION = "prep:"
+"""Begins the name of a prepositional link, such as `prep:in`."""
+
+
+class Word(NamedTuple):
+    """A lower-cased lemma with its tag."""
+
+    lemma: str
+    tag: str
+
+
+class Context(NamedTuple):
+    """A dependency as one of its two words sees it. `word` is the other one.
+
+    *catch a ball* gives *ball* the context `("obj", True, catch)`, and *catch* the context
+    `("obj", False, ball)`.
+    """
+
+    relation: str
+    word_is_head: bool
+    word: Word
+
+
+class _Wording(NamedTuple):
+    name: str
+    under_head: str
+    over_dependent: str
+    head_tag: str
+    dependent_tag: str
+
+
+_WORDINGS = {
+    SUBJECT: _Wording("subject", "subject of", "with subject", VERB, NOUN),
+    OBJECT: _Wording("object", "object of", "with object", VERB, NOUN),
+    INDIRECT_OBJECT: _Wording(
+        "indirect object", "indirect object of", "with indirect object", VERB, NOUN
+    ),
+    ADJECTIVE: _Wording("adjective", "adjective of", "with adjective", NOUN, ADJ),
+    ADVERB: _Wording("adverb", "adverb of", "with adverb", VERB, ADV),
+    COMPOUND: _Wording("compound", "in a compound headed by", "heads a compound with", NOUN, NOUN),
+    NOUN_MODIFIER: _Wording("modifier", "modifier of", "with modifier", NOUN, NOUN),
+    CONJUNCT: _Wording("conjunct", "coordinated after", "coordinated before", NOUN, NOUN),
+    COMPLEMENT: _Wording("complement", "complement of", "with complement", VERB, VERB),
+}
+
+
+def relation_name(relation: str) -> str:
+    """`object`, or `“in” phrase`."""
+    if relation.startswith(PREPOSITION):
+        return f"“{relation.removeprefix(PREPOSITION)}” phrase"
+    return _WORDINGS[relation].name
+
+
+def describe(context: Context, mark: Callable[[str], str] = str) -> str:
+    """A context in plain words: `object of buy`, `live in …`, `… in city`.
+
+    `mark` is applied to each word from the corpus, to escape or emphasise it. The tag is named
+    only where it is not the usual one, so no two contexts have the same description.
+    """
+
+    def named(usual_tag: str) -> str:
+        lemma, tag = context.word
+        return mark(lemma) if tag == usual_tag else f"{mark(lemma)} ({TAG_NAMES[tag]})"
+
+    if context.relation.startswith(PREPOSITION):
+        preposition = mark(context.relation.removeprefix(PREPOSITION))
+        if context.word_is_head:
+            return f"{named(VERB)} {preposition} …"
+        return f"… {preposition} {named(NOUN)}"
+    wording = _WORDINGS[context.relation]
+    if context.word_is_head:
+        return f"{wording.under_head} {named(wording.head_tag)}"
+    return f"{wording.over_dependent} {named(wording.dependent_tag)}"
+
+
+def is_relation(name: str) -> bool:
+    return name in _WORDINGS or name.startswith(PREPOSITION)
