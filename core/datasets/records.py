@@ -7,6 +7,8 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from ..runtime.errors import InputError
+
 PATTERNS = ("S V O", "S V", "V O", "A N", "N N", "A S V A O", "S V O S", "N")
 """One letter for each lemma. In `S V O S` the second subject shares the verb ("… does too")."""
 
@@ -68,3 +70,15 @@ class Dataset:
         """One value for each pair, in order; NaN for a pair that nobody has rated."""
         means = self.means or self.ratings.groupby("item")["rating"].mean().to_dict()
         return np.array([means.get(pair.id, np.nan) for pair in self.pairs], dtype=float)
+
+    def has_sentences(self) -> bool:
+        """False for a file of ratings alone, such as a survey whose questions are only numbered."""
+        return all(pair.a.text and pair.b.text for pair in self.pairs)
+
+    def require_sentences(self) -> None:
+        if not self.has_sentences():
+            raise InputError(
+                f"{self.name} has ratings but no sentences, so it serves only for agreement.",
+                "Add the columns sentence_a and sentence_b. In a survey, head each item's column "
+                "“first sentence | second sentence”.",
+            )

@@ -1,0 +1,77 @@
+"""Users' bytes as text, whatever saved them."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from . import limits
+from .errors import InputError, LimitError
+
+_SAVE_AS_UTF8 = "Save it as UTF-8 text (in Excel: “CSV UTF-8”)."
+_UTF8_ACCENT = re.compile(rb"\xc3[\x80-\xbf]")
+_BINARY = re.compile(r"[\x00-\x08]")
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), path.name)
+
+
+def read_bytes(path: Path) -> bytes:
+    """A whole file, if it is within the size limit."""
+    try:
+        check_size(path.stat().st_size, path.name)
+        with path.open("rb") as file:
+            # A pipe has no size until it has been read.
+            data = file.read(limits.UPLOAD_BYTES + 1)
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {path}: {error.strerror}.", "Give the path of a file that you can open."
+        ) from error
+    check_size(len(data), path.name)
+    return data
+
+
+def check_size(size: int, name: str) -> None:
+    if size > limits.UPLOAD_BYTES:
+        raise LimitError(
+            f"{name} is larger than the limit of {limits.UPLOAD_BYTES // limits.MEGABYTE} MB.",
+            "Split it, or leave out what Parella does not need.",
+        )
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """Text with composed accents, `\\n` for every line end, and no byte-order mark."""
+    encoding = encoding or encoding_of(data, name)
+    try:
+        text = data.decode(encoding)
+    except LookupError:
+        raise InputError(
+            f"There is no text encoding called “{encoding}”.",
+            "Use a name such as utf-8, cp1252, mac-roman or cp1251.",
+        ) from None
+    except UnicodeError as error:
+        raise InputError(f"{name} is not {encoding} text ({error}).", _SAVE_AS_UTF8) from None
+    if _BINARY.search(text, 0, 4096):
+        raise InputError(f"{name} is not a text file.", _SAVE_AS_UTF8)
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text)
+
+
+def encoding_of(data: bytes, name: str) -> str:
+    """UTF-8, UTF-16 or Windows-1252. Left free, a detector reads short Galician as Baltic."""
+    wide = b"\0" in data[:4096]
+    known = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"] if wide else ["utf_8", "cp1252"]
+    matches = from_bytes(data, cp_isolation=known, threshold=100, preemptive_behaviour=False)
+    if any("utf_8" in match.could_be_from_charset for match in matches):
+        return "utf_8"
+    if (best := matches.best()) is None:
+        raise InputError(f"{name} is not UTF-8, UTF-16 or Windows-1252 text.", _SAVE_AS_UTF8)
+    if best.encoding == "cp1252" and _UTF8_ACCENT.search(data):
+        line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+        raise InputError(
+            f"{name} mixes UTF-8 with another encoding, first on line {line}.",
+            f"Type that line's accents again. {_SAVE_AS_UTF8}",
+        )
+    return best.encoding
