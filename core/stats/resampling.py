@@ -1,0 +1,92 @@
+"""Bootstrap intervals for correlations, drawing whole groups of items.
+
+Pairs that share a verb are not independent, so a resample draws verbs. A set has few verbs, of
+very unequal size, and there the percentile interval is too narrow. Ours takes only the standard
+error from the bootstrap, on Fisher's z, and uses Student's t for the effective number of groups
+(Kish's). `benchmarks/calibration.py` measures how often each covers the truth.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtrit
+
+from .correlation import Floats, Integers, Method, correlations, weighted_correlations
+
+RESAMPLES = 10_000
+FEWEST_GROUPS = 4.5
+"""With fewer effective groups there is no interval. Five nearly equal ones are enough."""
+
+_BLOCK_CELLS = 24_000  # Items × resamples that stay in the processor's cache.
+_NEARLY_ONE = 0.9999
+
+
+@dataclass(frozen=True, eq=False)
+class Bootstrap:
+    """Each model's correlation, and the same in each resample. All models share the resamples."""
+
+    estimates: Floats
+    replicates: Floats
+    effective_groups: float
+
+    @property
+    def degrees_of_freedom(self) -> float:
+        return self.effective_groups - 1 if self.effective_groups >= FEWEST_GROUPS else np.nan
+
+    def covariance(self) -> Floats:
+        """Of the models' Fisher z, without the bootstrap's bias for few groups."""
+        spread = np.atleast_2d(np.cov(fisher_z(self.replicates)))
+        return spread * self.effective_groups / self.degrees_of_freedom
+
+    def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
+        quantile = stdtrit(self.degrees_of_freedom, (1 + level) / 2)
+        margin = quantile * np.sqrt(self.covariance().diagonal())
+        centre = fisher_z(self.estimates)
+        return (
+            np.minimum(np.tanh(centre - margin), self.estimates),
+            np.maximum(np.tanh(centre + margin), self.estimates),
+        )
+
+
+def bootstrap(
+    scores: Floats,
+    ratings: Floats,
+    groups: Integers,
+    method: Method = Method.SPEARMAN,
+    resamples: int = RESAMPLES,
+    seed: int = 0,
+) -> Bootstrap:
+    """Resample the groups of models × items `scores`. Groups are assumed to be independent.
+
+    A model's resamples depend on the groups and the seed alone, not on the models beside it.
+    """
+    blocks = [
+        weighted_correlations(scores, ratings, weights, method)
+        for weights in draw_weights(groups, resamples, seed)
+    ]
+    # A resample in which a model gives every pair the same score shows no association.
+    replicates = np.nan_to_num(np.hstack(blocks))
+    return Bootstrap(correlations(scores, ratings, method), replicates, effective_groups(groups))
+
+
+def draw_weights(groups: Integers, resamples: int, seed: int) -> Iterator[Floats]:
+    """Blocks of items × resamples: how often each item's group was drawn."""
+    names, members = np.unique(groups, return_inverse=True)
+    random = np.random.default_rng(seed)
+    block = max(_BLOCK_CELLS // len(groups), 100)
+    for done in range(0, resamples, block):
+        width = min(block, resamples - done)
+        cells = random.integers(len(names), size=(len(names), width)) * width + np.arange(width)
+        counts = np.bincount(cells.ravel(), minlength=cells.size).reshape(cells.shape)
+        yield counts.astype(float)[members]
+
+
+def effective_groups(groups: Integers) -> float:
+    """The number of equal groups that these are worth."""
+    sizes = np.unique(groups, return_counts=True)[1]
+    return float(sizes.sum() ** 2 / (sizes**2).sum())
+
+
+def fisher_z(values: Floats) -> Floats:
+    return np.arctanh(np.clip(values, -_NEARLY_ONE, _NEARLY_ONE))
