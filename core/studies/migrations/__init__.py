@@ -1,0 +1,1 @@
+"""Alembic's migrations. `versioning.upgrade` runs them when a database is opened."""

@@ -1,0 +1,82 @@
+"""Studies and raters, as the store hands them to the owner."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from enum import StrEnum
+
+from ..runtime import settings
+from .design import Design
+
+PROLIFIC_PARAMETER = "PROLIFIC_PID"
+
+
+class State(StrEnum):
+    DRAFT = "draft"
+    OPEN = "open"
+    CLOSED = "closed"
+
+
+class Status(StrEnum):
+    INVITED = "invited"
+    RATING = "rating"
+    FINISHED = "finished"
+    ABANDONED = "abandoned"
+    REVOKED = "revoked"
+
+
+@dataclass(frozen=True)
+class Study:
+    design: Design
+    state: State
+    created_at: datetime
+    opened_at: datetime | None
+    closed_at: datetime | None
+    open_token: str = field(repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.design.name
+
+    def open_link(self, address: str = "") -> str:
+        """The one link for everyone, or "" while it is switched off."""
+        return _link(address, "study", self.open_token) if self.open_token else ""
+
+    def prolific_link(self, address: str = "") -> str:
+        """The open link as Prolific's study URL. Prolific fills in the participant's id."""
+        link = self.open_link(address)
+        return link and f"{link}&{PROLIFIC_PARAMETER}={{{{%{PROLIFIC_PARAMETER}%}}}}"
+
+
+@dataclass(frozen=True)
+class Rater:
+    """`name` is what the owner typed in the invitation; `participant` is Prolific's id.
+
+    `answered` and `total` count trials: practice, checks and repeats too.
+    """
+
+    pseudonym: str
+    name: str
+    participant: str
+    invited: bool
+    status: Status
+    list_number: int | None
+    answered: int
+    total: int
+    background: Mapping[str, str]
+    consented_at: datetime | None
+    started_at: datetime | None
+    seen_at: datetime | None
+    finished_at: datetime | None
+    token: str = field(repr=False)
+
+    def link(self, address: str = "") -> str:
+        return _link(address, "rater", self.token)
+
+
+def moment(seconds: float | None) -> datetime | None:
+    return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
+
+
+def _link(address: str, parameter: str, token: str) -> str:
+    return f"{address or settings.base_url()}/rate?{parameter}={token}"
