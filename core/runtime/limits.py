@@ -20,3 +20,5 @@ ANSWERS_PER_TRIAL = 100
 REQUESTS_PER_RATER_MINUTE = 1_200
 NEW_RATERS_PER_MINUTE = 600
 RATERS_PER_STUDY = 10_000
+CROSSED_LEVELS = 4_000
+"""Raters or items, whichever are fewer, for REML: it inverts a matrix with a row for each."""
