@@ -1,0 +1,120 @@
+"""Agreement among raters, from a long table of ratings to tidy tables."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from . import agreement_words as words
+from . import alpha, icc, influence
+from .coefficient import Coefficient
+from .raters import between_raters, describe_items, describe_raters
+from .ratings import Ratings, tidy
+from .reml import Variances
+
+MOST_RATERS_PAIRED = 200
+"""Past this many, `between_raters` holds those with the most ratings."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Agreement:
+    """What `agreement` found. In the tables, an undefined figure is missing."""
+
+    ratings: pd.DataFrame
+    """The ratings used: `item`, `rater`, `rating`."""
+    n_items: int
+    n_raters: int
+    n_ratings: int
+    complete: bool
+    k: float | None
+    """The k of the average forms: the harmonic mean of the ratings of an item."""
+    method: str | None
+    """Of the ICCs: "ANOVA" or "REML"."""
+    variances: Variances | None
+    iccs: Mapping[str, Coefficient]
+    """By form: "A,1", "C,1", "1,1", "A,k", "C,k", "1,k"."""
+    alphas: Mapping[str, Coefficient]
+    """By level: "nominal", "ordinal", "interval"."""
+    notices: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return f"<Agreement: {self.summary}>"
+
+    @property
+    def summary(self) -> str:
+        """The answer, in a sentence."""
+        return words.summary(self.iccs["A,1"], self.n_items, self.n_raters)
+
+    @property
+    def icc(self) -> pd.DataFrame:
+        """`form`, `value`, `low`, `high`, and the `reason` for any that is missing."""
+        return _table("form", self.iccs)
+
+    @property
+    def alpha(self) -> pd.DataFrame:
+        """`level`, `value`, `low`, `high`, `reason`."""
+        return _table("level", self.alphas)
+
+    @cached_property
+    def raters(self) -> pd.DataFrame:
+        """`rater`, `n`, `mean`, `sd`, `bias`, `rho` with the others, and `icc_without` them."""
+        without = influence.icc_without_each(Ratings.of(self.ratings), self.variances)
+        return describe_raters(self.ratings).assign(icc_without=without).reset_index()
+
+    @cached_property
+    def icc_without_is_exact(self) -> bool:
+        return influence.is_exact(Ratings.of(self.ratings))
+
+    @cached_property
+    def between_raters(self) -> pd.DataFrame:
+        """`rater_a`, `rater_b`, the `n` items that they share, weighted `kappa`, and `rho`."""
+        busiest = self.ratings.groupby("rater").size().nlargest(MOST_RATERS_PAIRED).index
+        theirs = self.ratings[self.ratings["rater"].isin(busiest)]
+        return between_raters(theirs[theirs.duplicated("item", keep=False)])
+
+    @cached_property
+    def items(self) -> pd.DataFrame:
+        """`item`, `n`, `mean`, `sd`, `lowest`, `highest`: the most disputed first."""
+        return describe_items(self.ratings).reset_index()
+
+    def raters_needed(self, reliability: float = 0.9) -> tuple[int | None, int | None]:
+        """Ratings of an item for their mean to be this reliable; and at ICC(A,1)'s lower limit."""
+        single = self.iccs["A,1"]
+        expected, cautious = (icc.raters_needed(x, reliability) for x in (single.value, single.low))
+        return expected, cautious
+
+
+def agreement(ratings: pd.DataFrame, *, resamples: int = alpha.RESAMPLES) -> Agreement:
+    """ICCs and Krippendorff's α with 95% intervals, from the columns `item`, `rater`, `rating`.
+
+    Any design will do, and every rating is used. Items and raters are taken as random samples.
+    `resamples` is for α's intervals; 0 leaves them out.
+
+    >>> table = pd.DataFrame(
+    ...     {"item": [1, 2, 3, 4] * 2, "rater": list("aaaabbbb"), "rating": [1, 2, 3, 4, 3, 4, 5, 6]}
+    ... )
+    >>> round(agreement(table).iccs["A,1"].value, 4)
+    0.4545
+    """
+    table, repeated = tidy(ratings)
+    coded = Ratings.of(table)
+    intraclass, alphas = icc.intraclass(coded), alpha.alphas(coded, resamples)
+    return Agreement(
+        ratings=table,
+        n_items=coded.n_items,
+        n_raters=coded.n_raters,
+        n_ratings=len(coded),
+        complete=coded.complete,
+        k=coded.k if len(coded) else None,
+        method=intraclass.method,
+        variances=intraclass.variances,
+        iccs=intraclass.forms,
+        alphas=alphas,
+        notices=tuple(words.notices(coded, intraclass, alphas, repeated)),
+    )
+
+
+def _table(key: str, coefficients: Mapping[str, Coefficient]) -> pd.DataFrame:
+    rows = [{key: name, **asdict(found)} for name, found in coefficients.items()]
+    return pd.DataFrame(rows).astype(dict.fromkeys(("value", "low", "high"), "Float64"))

@@ -1,0 +1,116 @@
+"""Ratings as arrays of codes, which is how the agreement statistics take them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+
+from ..runtime.errors import InputError
+
+Floats = npt.NDArray[np.float64]
+Codes = npt.NDArray[np.intp]
+
+COLUMNS = ("item", "rater", "rating")
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """One entry for each rating. Items and raters are numbered from 0, without gaps."""
+
+    item: Codes
+    rater: Codes
+    value: Floats
+
+    @classmethod
+    def of(cls, table: pd.DataFrame) -> "Ratings":
+        """Numbered in the order of the names, so that no figure depends on the order of rows."""
+        item, rater = (pd.factorize(table[name], sort=True)[0] for name in ("item", "rater"))
+        return cls(item, rater, table["rating"].to_numpy(dtype=float))
+
+    def __len__(self) -> int:
+        return len(self.value)
+
+    @cached_property
+    def per_item(self) -> Codes:
+        return np.bincount(self.item)
+
+    @cached_property
+    def per_rater(self) -> Codes:
+        return np.bincount(self.rater)
+
+    @property
+    def n_items(self) -> int:
+        return len(self.per_item)
+
+    @property
+    def n_raters(self) -> int:
+        return len(self.per_rater)
+
+    @property
+    def complete(self) -> bool:
+        return len(self) == self.n_items * self.n_raters
+
+    @property
+    def k(self) -> float:
+        """Ratings behind an item's mean: their harmonic mean, where items differ."""
+        return float(self.n_raters if self.complete else 1 / np.mean(1 / self.per_item))
+
+    def item_means(self) -> Floats:
+        return np.bincount(self.item, self.value) / self.per_item
+
+    def rater_means(self) -> Floats:
+        return np.bincount(self.rater, self.value) / self.per_rater
+
+    def where(self, kept: npt.NDArray[np.bool_]) -> "Ratings":
+        item, rater = (np.unique(c[kept], return_inverse=True)[1] for c in (self.item, self.rater))
+        return Ratings(item, rater, self.value[kept])
+
+    def shared(self) -> "Ratings":
+        """The ratings of items that have at least two."""
+        return self.where(self.per_item[self.item] > 1)
+
+    def obstacle(self) -> str:
+        """Why agreement of any kind is undefined; empty if it is not."""
+        if len(self) == 0:
+            return "there are no ratings yet"
+        if self.n_raters == 1:
+            return "there is only one rater"
+        if self.per_item.max() == 1:
+            return "the raters have no item in common"
+        if np.ptp(self.value) == 0:
+            return "every rating is the same"
+        if np.ptp(self.shared().value) == 0:
+            return "every rating of the items that raters share is the same"
+        return ""
+
+
+def tidy(table: pd.DataFrame) -> tuple[pd.DataFrame, int]:
+    """A rater's first rating of each item, sorted, and how many later ones were left out."""
+    if missing := [name for name in COLUMNS if name not in table.columns]:
+        raise InputError(
+            f"The table of ratings has no column {missing[0]!r}.",
+            "Give a row for each rating, with the columns item, rater and rating.",
+        )
+    rated = table.loc[table["rating"].notna(), list(COLUMNS)]
+    numbers = pd.to_numeric(rated["rating"], errors="coerce").astype(float)
+    unusable = ~np.isfinite(numbers) | rated["item"].isna() | rated["rater"].isna()
+    if unusable.any():
+        item, rater, rating = rated[unusable].iloc[0]
+        raise InputError(
+            f"Cannot use the rating {rating} of item {item} by rater {rater}.",
+            "Each rating needs an item, a rater and a number. Leave a missing one empty.",
+        )
+    typed = rated.astype({"item": str, "rater": str}).assign(rating=numbers)
+    first = typed.drop_duplicates(["item", "rater"])
+    return first.sort_values(["item", "rater"], ignore_index=True), len(typed) - len(first)
+
+
+def z_scores(table: pd.DataFrame) -> "pd.Series[float]":
+    """Each rating in SDs from its rater's mean; 0 for a rater who never varies."""
+    ratings = table.groupby("rater")["rating"]
+    varies = ratings.transform("nunique") > 1
+    scores = (table["rating"] - ratings.transform("mean")) / ratings.transform("std")
+    # Rounded so that equal scores stay equal in a spreadsheet, which keeps 15 digits.
+    return scores.where(varies, 0.0).round(10) + 0.0
