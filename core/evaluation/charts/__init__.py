@@ -1,0 +1,1 @@
+"""Figures that the Compare page and the HTML report share."""
