@@ -14,7 +14,10 @@ from . import versioning
 WAIT_SECONDS = 10
 """How long a transaction waits for another before it gives up."""
 
-_URL_REMEDY = "Set PARELLA_DATABASE_URL to sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME, or unset it."
+_URL_REMEDY = (
+    "Set PARELLA_DATABASE_URL to sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME, "
+    "or unset it."
+)
 
 
 class Database:

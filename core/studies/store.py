@@ -3,7 +3,9 @@
 import threading
 
 from ..runtime import settings
+from .admission import Admission
 from .database import Database
+from .intake import Intake
 from .lifecycle import Studies
 from .results import Results
 from .roster import Raters
@@ -19,6 +21,9 @@ class Store:
         self.raters = Raters(self.database)
         self.results = Results(self.database)
         self.exclusions = RuleLog(self.database)
+        # The rater's side, where a token is the only authority.
+        self.admission = Admission(self.database)
+        self.intake = Intake(self.database)
 
     def close(self) -> None:
         self.database.close()
