@@ -1,0 +1,151 @@
+"""Where a sentence's subject, verb and object stand in its text, given their lemmas."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from ..datasets.records import Pair, Sentence
+
+WORDS = {"verb": "V", "subj": "S", "obj": "O"}
+"""The paper's word variants, each with its letter in a pattern."""
+
+Span = tuple[int, int]
+
+LANGUAGES = ("en", "gl", "es", "pt")
+ALIKE = 0.55
+"""The likeness in spelling from which a word counts as a form of a lemma."""
+
+_WORD = re.compile(r"[^\s!-/:-@\[-`{-~¡¿«»“”„‘’‹›…–—·،؛؟।。，！？]+")
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
+_FUNCTION_WORDS = frozenset(
+    _WORD.findall(
+        """the a an this that these those some my your his her its our their of to in on at by for
+        with from and or not no s t o os as un unha uns unhas el la los las una unos unas um uma
+        umas ao aos á ás à às ó ós do da dos das na nos nas dun dunha nun nunha co coa polo pola
+        al del de en em con com por para e y non não se este esta seu súa su sua le les une des du
+        l d der die den dem ein eine einen il lo gli"""
+    )
+)
+_AUXILIARIES = frozenset(_WORD.findall("is are was were be been has have had does did will"))
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The text that the encoder sees, and the characters of each of `WORDS`, where known."""
+
+    text: str
+    spans: tuple[Span | None, ...]
+
+
+def read_pair(pair: Pair) -> tuple[Reading, Reading]:
+    a, b = _guess(pair.a), _guess(pair.b)
+    return (read(a), read(b)) if a and b else (read(pair.a), read(pair.b))
+
+
+def is_guessed(pair: Pair) -> bool:
+    """Whether the pair has no lemmas, and is taken as subject, verb and object."""
+    return bool(_guess(pair.a) and _guess(pair.b))
+
+
+@lru_cache(maxsize=4096)
+def read(sentence: Sentence) -> Reading:
+    text = _tidy(sentence.text)
+    letters = sentence.pattern.split()
+    spans = locate(text, sentence.lemmas) if set(letters) & set(WORDS.values()) else []
+    return Reading(
+        text,
+        tuple(spans[letters.index(role)] if role in letters else None for role in WORDS.values()),
+    )
+
+
+def locate(text: str, lemmas: tuple[str, ...]) -> list[Span | None]:
+    """Each lemma's word: by spelling, then by its place between the others. None if unsure."""
+    wanted = [_tidy(lemma.replace("_", " ")).lower() for lemma in lemmas]
+    spans = _candidates(text, wanted)
+    words = [text[start:end].lower() for start, end in spans]
+    found = _by_spelling(wanted, words)
+    for position, lemma in enumerate(wanted):
+        if found[position] is None:
+            found[position] = _irregular(lemma, position, found, words)
+    return [None if index is None else spans[index] for index in found]
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _guess(sentence: Sentence) -> Sentence | None:
+    if sentence.lemmas:
+        return None
+    words = [word.lower() for word in _WORD.findall(_tidy(sentence.text))]
+    content = tuple(word for word in words if word not in _FUNCTION_WORDS)
+    simple = len(content) == 3 and len(words) <= 6 and not _AUXILIARIES.intersection(content)
+    return Sentence(sentence.text, content, "S V O") if simple else None
+
+
+def _candidates(text: str, lemmas: list[str]) -> list[Span]:
+    """The words, and lemmas that are no single word: "ice cream", or any in Chinese."""
+    spans = {word.span() for word in _WORD.finditer(text)}
+    for lemma in lemmas:
+        if lemma and (not _WORD.fullmatch(lemma) or _UNSPACED.search(lemma)):
+            spans |= {found.span() for found in re.finditer(re.escape(lemma), text, re.IGNORECASE)}
+    return sorted(spans)
+
+
+def _by_spelling(lemmas: list[str], words: list[str]) -> list[int | None]:
+    """The best match as a whole, so that two lemmas never take one word."""
+    found: list[int | None] = [None] * len(lemmas)
+    if not words:
+        return found
+    likeness = np.array([[_likeness(lemma, word) for word in words] for lemma in lemmas])
+    # Too small to outweigh spelling: it only keeps a repeated word's lemmas in their order.
+    apart = np.subtract.outer(np.linspace(0, 1, len(lemmas)), np.linspace(0, 1, len(words)))
+    gain = np.where(likeness >= ALIKE, likeness - 1e-3 * apart**2, 0.0)
+    for row, column in zip(*linear_sum_assignment(gain, maximize=True), strict=True):
+        if gain[row, column] > 0:
+            found[row] = int(column)
+    return found
+
+
+@lru_cache(maxsize=65_536)
+def _likeness(lemma: str, word: str) -> float:
+    if word == lemma:
+        return 1.0
+    if word in _FUNCTION_WORDS:
+        return 0.0
+    stem, form = _unaccented(lemma), _unaccented(word)
+    # Inflection changes the end of a word, so a different first letter counts against it.
+    weight = 0.99 if stem[:1] == form[:1] else 0.7
+    return weight * SequenceMatcher(None, stem, form).ratio()
+
+
+def _unaccented(word: str) -> str:
+    letters = unicodedata.normalize("NFD", word)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _irregular(lemma: str, position: int, found: list[int | None], words: list[str]) -> int | None:
+    """The word for a lemma that no word resembles, as "went" does not resemble "go"."""
+    after = max((index for index in found[:position] if index is not None), default=-1)
+    before = min((index for index in found[position:] if index is not None), default=len(words))
+    free = [index for index in range(len(words)) if index not in found]
+    content = [index for index in free if words[index] not in _FUNCTION_WORDS]
+    between = [index for index in content if after < index < before]
+    main = [index for index in between if words[index] not in _AUXILIARIES] or between
+    alone = None not in found[position + 1 : position + 2]
+    if alone and len(between) == 1:
+        return between[0]
+    listed = (index for index in [*between, *free] if _is_form_of(lemma, words[index]))
+    return next(listed, main[0] if alone and len(main) == 1 else None)
+
+
+def _is_form_of(lemma: str, word: str) -> bool:
+    # Its dictionaries take seconds to load, so it is asked last.
+    import simplemma
+
+    return any(simplemma.lemmatize(word, lang=code).lower() == lemma for code in LANGUAGES)

@@ -1,0 +1,224 @@
+"""Finding a model's files, by name or folder, and refusing those that would run code.
+
+Nothing here imports torch, so the server may ask whether a model is at hand.
+"""
+
+import json
+import logging
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ..runtime.errors import InputError, UnavailableError
+from ..runtime.files import digest
+from ..runtime.progress import Progress, silent
+
+MBERT = "google-bert/bert-base-multilingual-cased"
+PRESETS = {
+    MBERT: "mBERT",
+    "marcosgg/bert-base-gl-cased": "BERT-base-Galician",
+    "marcosgg/bert-small-gl-cased": "BERT-small-Galician",
+    "dvilares/bertinho-gl-base-cased": "Bertinho-base",
+}
+"""The paper's four models, with the names that its Table 1 gives them."""
+
+HUB_TIMEOUT_SECONDS = 8
+
+_WEIGHTS = "model.safetensors"
+_INDEX = "model.safetensors.index.json"
+_PICKLE = "pytorch_model.bin"
+_VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
+_SAVE_AGAIN = "Save the model and its tokeniser with `save_pretrained`, and name that folder."
+
+
+def find(name: str) -> Path | None:
+    """The model's folder, if it is on this machine. Needs no network."""
+    if _is_path(name):
+        return Path(name).expanduser()
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        config = try_to_load_from_cache(name, "config.json")
+    except ValueError:
+        return None
+    if not isinstance(config, str):
+        return None
+    folder = Path(config).parent
+    weights = _weight_files(name, folder)
+    whole = weights and all(file.is_file() for file in weights) and _has_vocabulary(folder)
+    return folder if whole else None
+
+
+def revision(name: str) -> str:
+    """A hub model's commit, or a digest of a folder's listing. Empty for a model not at hand."""
+    folder = find(name)
+    if folder is None:
+        return ""
+    if not _is_path(name):
+        return folder.name + ("+pooling" if (folder / "modules.json").exists() else "")
+    files = sorted(file for file in [*folder.glob("*"), *folder.glob("*/*")] if file.is_file())
+    stamps = (f"{file} {file.stat().st_size} {file.stat().st_mtime_ns}" for file in files)
+    return digest(str(folder.absolute()), *stamps)
+
+
+def fetch(name: str, progress: Progress = silent) -> Path:
+    """The folder of a model that is safe to load, downloaded if need be."""
+    folder = find(name)
+    if folder is None:
+        folder = _download(name, progress)
+    elif not _is_path(name) and _may_lack_pooling(folder):
+        try:
+            folder = _download(name, progress)
+        except UnavailableError:
+            logging.getLogger(__name__).info("Using %s as it is in the cache", name)
+    _check_config(name, folder)
+    _check_files(name, folder)
+    return folder
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {error}.", _SAVE_AGAIN) from error
+
+
+def _is_path(name: str) -> bool:
+    written_as_one = name.startswith((".", "/", "~")) or "\\" in name or name.count("/") > 1
+    return written_as_one or Path(name).exists()
+
+
+def _may_lack_pooling(folder: Path) -> bool:
+    """Whether plain transformers may have cached a sentence-transformers model in part."""
+    heads = any("For" in name for name in _config(folder).get("architectures") or [])
+    return not heads and not (folder / "modules.json").exists()
+
+
+def _config(folder: Path) -> dict[str, Any]:
+    config = read_json(folder / "config.json")
+    if not isinstance(config, dict):
+        raise InputError(f"{folder / 'config.json'} does not describe a model.", _SAVE_AGAIN)
+    return config
+
+
+def _has_vocabulary(folder: Path) -> bool:
+    return any(any(folder.glob(pattern)) for pattern in _VOCABULARIES)
+
+
+def _weight_files(name: str, folder: Path) -> list[Path]:
+    if (folder / _WEIGHTS).exists():
+        return [folder / _WEIGHTS]
+    if (folder / _INDEX).exists():
+        shards = read_json(folder / _INDEX).get("weight_map", {}).values()
+        return [folder / shard for shard in sorted(set(shards))]
+    return [folder / _PICKLE] if may_be_pickled(name) else []
+
+
+def may_be_pickled(name: str) -> bool:
+    """The paper's models predate safetensors. torch then reads their tensors, and nothing else."""
+    return name in PRESETS and not _is_path(name)
+
+
+def _check_config(name: str, folder: Path) -> None:
+    if not (folder / "config.json").is_file():
+        what = "has no config.json" if folder.is_dir() else "is not a folder"
+        raise InputError(
+            f"{name} {what}.",
+            f"Name a folder written by `save_pretrained`, or a model on the hub, such as {MBERT}.",
+        )
+    config = _config(folder)
+    if "auto_map" in config:
+        raise InputError(
+            f"{name} comes with code of its own, which Parella never runs.",
+            "Choose a model that transformers itself implements, or score the pairs yourself "
+            "and give the result as scores:FILE.",
+        )
+    for setting in ("quantization_config", "transformers_weights"):
+        if config.get(setting):
+            raise InputError(
+                f"{name} sets {setting}, so its weights are not plain ones.", _SAVE_AGAIN
+            )
+
+
+def _check_files(name: str, folder: Path) -> None:
+    weights = _weight_files(name, folder)
+    pickled = not weights or any(file.suffix != ".safetensors" for file in weights)
+    if pickled and not may_be_pickled(name):
+        raise _no_safetensors(name)
+    if (folder / "adapter_config.json").exists():
+        raise InputError(f"{name} holds an adapter.", f"Merge it into its model. {_SAVE_AGAIN}")
+    if not _has_vocabulary(folder):
+        raise InputError(f"{name} has no tokeniser files.", _SAVE_AGAIN)
+
+
+def _no_safetensors(name: str) -> InputError:
+    return InputError(
+        f"{name} has no weights in the safetensors format, and Parella does not unpickle files "
+        f"such as {_PICKLE}, as that can run code.",
+        "If you trust the model, load it with transformers yourself. " + _SAVE_AGAIN,
+    )
+
+
+def _download(name: str, progress: Progress) -> Path:
+    import huggingface_hub as hub
+
+    progress(0.0, f"Looking up {name}")
+    try:
+        listing = hub.model_info(name, timeout=HUB_TIMEOUT_SECONDS).siblings or []
+        for file in _wanted(name, [entry.rfilename for entry in listing]):
+            bar = _reporting(progress, f"Downloading {file} of {name}")
+            hub.hf_hub_download(name, file, tqdm_class=bar)
+    except InputError:
+        raise
+    # The hub's client raises its own errors, its HTTP library's and the system's.
+    except Exception as error:
+        raise _not_downloaded(name, error) from error
+    if folder := find(name):
+        return folder
+    raise InputError(f"{name} lacks a config.json or a tokeniser.", "Choose a text encoder.")
+
+
+def _wanted(name: str, files: list[str]) -> list[str]:
+    """Settings and vocabularies, then the weights: with those present, the rest is too."""
+    paths = [PurePosixPath(file) for file in files]
+    used = [path for path in paths if len(path.parts) == 1 or path.parts[0][0].isdigit()]
+    small = [str(path) for path in used if path.suffix in (".json", ".txt", ".model")]
+    weights = [str(path) for path in used if path.match("model*.safetensors")]
+    if not {_WEIGHTS, _INDEX} & set(files):
+        if not may_be_pickled(name):
+            raise _no_safetensors(name)
+        weights = [_PICKLE]
+    return small + sorted(weights)
+
+
+def _reporting(progress: Progress, message: str) -> Any:
+    """A tqdm class, which is how the hub's client tells of its progress."""
+    from tqdm import tqdm
+
+    def update(bar: Any, count: float = 1) -> None:
+        bar.n += count
+        progress(bar.n / bar.total if bar.total else 0.0, message)
+
+    def start(bar: Any, total: float | None = None, initial: float = 0, **_: object) -> None:
+        tqdm.__init__(bar, total=total, initial=initial, disable=True)
+
+    return type("Reporting", (tqdm,), {"__init__": start, "update": update})
+
+
+def _not_downloaded(name: str, error: Exception) -> UnavailableError:
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    elsewhere = "copy the model's folder from another machine and name it, as in bert:./folder."
+    if status in (401, 404) or isinstance(error, ValueError):
+        return UnavailableError(
+            f"There is no folder called {name}, and Hugging Face has no public model of that name.",
+            f"Check the spelling, as in bert:{MBERT}. For a private model, set HF_TOKEN.",
+        )
+    if status == 403:
+        return UnavailableError(
+            f"Could not download {name}: access was refused (HTTP 403).",
+            f"If the model is gated, accept its terms and set HF_TOKEN. Otherwise {elsewhere}",
+        )
+    reason = f"HTTP {status}" if status else str(error).partition("\n")[0].rstrip(".")
+    return UnavailableError(
+        f"Could not download {name} from Hugging Face ({reason or type(error).__name__}).",
+        f"Check the network and try again, or {elsewhere}",
+    )
