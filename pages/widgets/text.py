@@ -1,12 +1,12 @@
 """Showing users' text as text, and their mistakes as messages."""
 
-import html
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import streamlit as st
 
+from core.runtime.chart_text import chart_text as chart_text
 from core.runtime.errors import ParellaError
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -22,11 +22,6 @@ def plain(text: str) -> str:
     """Users' text, for anything that Streamlit reads as Markdown: labels and captions too."""
     joined = _REWRITTEN.sub(lambda found: found[0] + _WORD_JOINER, " ".join(text.split()))
     return _PUNCTUATION.sub(lambda found: "\\" + found[0], joined)
-
-
-def chart_text(text: str) -> str:
-    """Users' text, for a Plotly label or hover text. Never put it in a `hovertemplate`."""
-    return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
 
 
 def show_notices(notices: Iterable[str]) -> None:
