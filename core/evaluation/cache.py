@@ -49,7 +49,7 @@ class CachedModel:
         if isinstance(self.model, Precomputed) and (shipped := self.model.precomputed(pairs)):
             return shipped
         refused: list[str] = []
-        entries = list(_entries(f"{digest(*_keys(pairs))}.{self._name()}.*.npz", refused))
+        entries = list(_entries(f"{digest(*_keys(pairs))}.{_name(self.model)}.*.npz", refused))
         if not entries:
             return None
         scores = entries[0].scores
@@ -61,7 +61,7 @@ class CachedModel:
         keys = _keys(pairs)
         scores = self._extend(pairs, keys, progress) or self.model.score(pairs, progress)
         # Named only now: a first download gives the model its revision.
-        name = f"{digest(*keys)}.{self._name()}.{secrets.token_hex(4)}.npz"
+        name = f"{digest(*keys)}.{_name(self.model)}.{secrets.token_hex(4)}.npz"
         try:
             _write(_folder() / name, _Entry(self.spec, keys, scores))
         except InputError as error:
@@ -73,7 +73,7 @@ class CachedModel:
         # Notices and left-out variants speak of a whole set, and might be untrue of this one.
         reusable = (
             entry
-            for entry in _entries(f"*.{self._name()}.*.npz", [])
+            for entry in _entries(f"*.{_name(self.model)}.*.npz", [])
             if entry.scores.pairwise and not entry.scores.notices and not entry.scores.left_out
         )
         wanted = set(keys)
@@ -92,13 +92,25 @@ class CachedModel:
         )
         return Scores(variants, notices=added.notices, pairwise=True)
 
-    def _name(self) -> str:
-        return digest(self.spec.partition(":")[0], self.fingerprint())
+
+def find_pair(model: Model, pair: Pair) -> Scores | None:
+    """One pair's scores, from any set in which this model has scored it."""
+    (key,) = _keys([pair])
+    for entry in _entries(f"*.{_name(model)}.*.npz", []):
+        if key in entry.keys:
+            row = [entry.keys.index(key)]
+            variants = (replace(each, values=each.values[row]) for each in entry.scores.variants)
+            return Scores(tuple(variants))
+    return None
 
 
 def cached_specs(pairs: Sequence[Pair]) -> list[str]:
     """The models that have scored exactly these pairs, at some revision."""
     return sorted({entry.spec for entry in _entries(f"{digest(*_keys(pairs))}.*.npz", [])})
+
+
+def _name(model: Model) -> str:
+    return digest(model.spec.partition(":")[0], model.fingerprint())
 
 
 def _keys(pairs: Sequence[Pair]) -> list[str]:
