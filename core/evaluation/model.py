@@ -45,7 +45,7 @@ class Variant:
     label: str
     values: npt.NDArray[np.float64]
     cosine: bool = True
-    """Whether 0 means "nothing in common". If not, an unscored pair ranks with the lowest."""
+    """Whether 0 means "nothing in common". If not, no score ranks below an unscored pair."""
     point: SweepPoint | None = None
     """Set for one layer of a sweep, which is drawn as a curve and stays out of the tests."""
     extra: bool = False

@@ -15,6 +15,8 @@ from scipy.special import stdtrit
 from .correlation import Floats, Integers, Method, correlations, weighted_correlations
 
 RESAMPLES = 10_000
+FEWEST_RESAMPLES = 100
+MOST_RESAMPLES = 100_000
 FEWEST_GROUPS = 4.5
 """With fewer effective groups there is no interval. Five nearly equal ones are enough."""
 
@@ -34,9 +36,14 @@ class Bootstrap:
     def degrees_of_freedom(self) -> float:
         return self.effective_groups - 1 if self.effective_groups >= FEWEST_GROUPS else np.nan
 
+    def only(self, models: list[int]) -> "Bootstrap":
+        return Bootstrap(self.estimates[models], self.replicates[models], self.effective_groups)
+
     def covariance(self) -> Floats:
         """Of the models' Fisher z, without the bootstrap's bias for few groups."""
-        spread = np.atleast_2d(np.cov(fisher_z(self.replicates)))
+        z = fisher_z(self.replicates)
+        deviations = z - z.mean(axis=1, keepdims=True)
+        spread: Floats = deviations @ deviations.T / (z.shape[1] - 1)
         return spread * self.effective_groups / self.degrees_of_freedom
 
     def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
