@@ -65,6 +65,8 @@ class Dataset:
     credit: Credit | None = None
     notices: tuple[str, ...] = ()
     model_labelled: bool = False
+    treatment: tuple[str, ...] = ()
+    """What was done to the ratings as collected, in sentences fit for a paper's methods."""
 
     def mean_ratings(self) -> npt.NDArray[np.float64]:
         """One value for each pair, in order; NaN for a pair that nobody has rated."""

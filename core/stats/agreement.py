@@ -91,9 +91,8 @@ def agreement(ratings: pd.DataFrame, *, resamples: int = alpha.RESAMPLES) -> Agr
     Any design will do, and every rating is used. Items and raters are taken as random samples.
     `resamples` is for α's intervals; 0 leaves them out.
 
-    >>> table = pd.DataFrame(
-    ...     {"item": [1, 2, 3, 4] * 2, "rater": list("aaaabbbb"), "rating": [1, 2, 3, 4, 3, 4, 5, 6]}
-    ... )
+    >>> columns = {"item": [1, 2, 3, 4] * 2, "rater": list("aaaabbbb")}
+    >>> table = pd.DataFrame(columns).assign(rating=[1, 2, 3, 4, 3, 4, 5, 6])
     >>> round(agreement(table).iccs["A,1"].value, 4)
     0.4545
     """

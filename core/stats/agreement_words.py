@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from .coefficient import Coefficient, figure
+from .coefficient import Coefficient, counted, figure
 from .icc import BELOW_CHANCE, Intraclass
 from .ratings import Ratings
 
@@ -33,10 +33,6 @@ _BANDS = ((0.9, "excellent"), (0.75, "good"), (0.5, "moderate"))
 
 def band(icc: float) -> str:
     return next((name for least, name in _BANDS if icc >= least), "poor")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def summary(single: Coefficient, n_items: int, n_raters: int) -> str:

@@ -1,4 +1,4 @@
-"""A coefficient of agreement, which may be undefined."""
+"""A coefficient of agreement, which may be undefined, and how figures are written."""
 
 from dataclasses import dataclass
 
@@ -27,3 +27,7 @@ class Coefficient:
 def figure(value: float, digits: int = 2) -> str:
     """With a true minus sign, and none before a zero."""
     return f"{value:z.{digits}f}".replace("-", "−")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

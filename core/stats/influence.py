@@ -1,5 +1,7 @@
 """ICC(A,1) without each rater in turn."""
 
+from dataclasses import astuple
+
 import numpy as np
 
 from .icc import absolute_agreement
@@ -12,7 +14,7 @@ _SWEEPS = 50
 
 
 def is_exact(ratings: Ratings) -> bool:
-    """Whether each figure comes from a fit of its own. Large incomplete designs cannot afford it."""
+    """Whether each figure comes from a fit of its own. That is slow for a large crowd."""
     few = ratings.n_raters <= _MOST_REFITS
     cheap = few and ratings.n_raters * len(ratings) <= _MOST_RATINGS_REFITTED
     return ratings.complete or cheap or ratings.n_raters <= 10
@@ -68,7 +70,7 @@ def approximate(ratings: Ratings, variances: Variances) -> Floats:
     of_raters = (reliability * variances.rater - biases**2) / information
 
     changed = np.array([of_items, of_raters, residual]).T
-    after = np.maximum(changed + [variances.item, variances.rater, variances.residual], 0)
+    after = np.maximum(changed + np.array(astuple(variances)), 0)
     return np.asarray(after[:, 0] / after.sum(axis=1))
 
 

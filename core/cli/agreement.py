@@ -1,0 +1,159 @@
+"""`parella agreement`: agreement among the raters of a file, a study or a published set."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import pandas as pd
+import typer
+
+from ..datasets.options import ReadOptions
+from ..evaluation.sources import load_source, study_name
+from ..runtime.errors import InputError
+from ..runtime.files import atomic
+from ..stats import agreement_words as words
+from ..stats.agreement import agreement as find_agreement
+from ..stats.coefficient import figure
+from ..studies.exclusion_rules import Criterion, Rule
+from ..studies.exclusions import Screening, check_raters, screen, screen_study
+from ..studies.export import export, file_name, forms_for
+from ..studies.methods import MODEL_LABELLED
+from ..studies.review import HEADINGS, Review
+from ..studies.snapshot import take_snapshot
+from ..studies.store import open_store
+from . import output
+from .reading import with_reading
+
+app = typer.Typer()
+
+_RATERS_SHOWN = 30
+_ITEMS_SHOWN = 5
+
+
+@app.command()
+@with_reading
+def agreement(
+    source: Annotated[str, typer.Argument(help="A file, a study, or a catalogue name.")],
+    reading: ReadOptions,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="RATER", help="Leave a rater out. Repeatable.")
+    ] = None,
+    min_correlation: Annotated[
+        float | None, typer.Option(help="Leave out raters whose ρ with the others is lower.")
+    ] = None,
+    z_scores: Annotated[
+        bool, typer.Option("--z-scores", help="Standardise each rater's ratings.")
+    ] = False,
+    reliability: Annotated[
+        float, typer.Option(help="Say how many ratings of an item this reliability needs.")
+    ] = 0.9,
+    methods: Annotated[
+        bool, typer.Option("--methods", help="Print only the methods paragraph.")
+    ] = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Write the ratings, methods and R script here."),
+    ] = None,
+    as_json: output.AsJson = False,
+) -> None:
+    """Agreement among raters: ICCs and Krippendorff's α, with 95% intervals."""
+    if not 0 < reliability < 1:
+        raise InputError(f"--reliability is {reliability:g}.", "Give a number between 0 and 1.")
+    screening = _open(source, reading)
+    check_raters(screening, exclude or [])
+    rules = [Rule(Criterion.RATER, rater=rater) for rater in exclude or []]
+    if min_correlation is not None:
+        rules.append(Rule(Criterion.LOW_CORRELATION, min_correlation))
+    if z_scores:
+        rules.append(Rule(Criterion.Z_SCORES))
+    screening = screening.with_rules(rules)
+    review = Review(screening, find_agreement(screening.dataset.ratings))
+    output.notices(review.notices)
+    if out:
+        _write(screening, out)
+    if as_json:
+        output.print_json(_as_json(review, reliability))
+    elif methods:
+        output.say(review.methods.rstrip())
+    else:
+        _print(review, reliability)
+
+
+def _open(source: str, reading: ReadOptions) -> Screening:
+    if name := study_name(source):
+        return screen_study(take_snapshot(open_store(), name, reading.question))
+    return screen(load_source(source, reading))
+
+
+def _write(screening: Screening, folder: Path) -> None:
+    for form in forms_for(screening):
+        data = export(screening, form)
+        with atomic(folder / file_name(screening.collected.name, form)) as scratch:
+            scratch.write_bytes(data)
+    output.notices([f"Wrote the exports to {folder}."])
+
+
+def _as_json(review: Review, reliability: float) -> dict[str, object]:
+    found, screening = review.agreement, review.screening
+    expected, cautious = found.raters_needed(reliability)
+    return {
+        "source": screening.collected.name,
+        "model_labelled": screening.collected.model_labelled,
+        "summary": found.summary,
+        "n_items": found.n_items,
+        "n_raters": found.n_raters,
+        "n_ratings": found.n_ratings,
+        "complete": found.complete,
+        "method": found.method,
+        "k": found.k,
+        "icc": {form: asdict(icc) for form, icc in found.iccs.items()},
+        "alpha": {level: asdict(alpha) for level, alpha in found.alphas.items()},
+        "variances": found.variances and asdict(found.variances),
+        "raters": review.raters.to_dict("records"),
+        "between_raters": review.between_raters and asdict(review.between_raters),
+        "retest": review.retest and asdict(review.retest),
+        "disputed": review.disputed(20).to_dict("records"),
+        "raters_needed": {"reliability": reliability, "k": expected, "k_at_low": cautious},
+        "exclusions": screening.effects.to_dict("records") if screening.steps else [],
+        "methods": review.paragraph,
+        "notices": review.notices,
+    }
+
+
+def _print(review: Review, reliability: float) -> None:
+    found, screening = review.agreement, review.screening
+    if screening.collected.model_labelled:
+        output.say(MODEL_LABELLED)
+    output.say(found.summary)
+    if found.n_ratings == 0:
+        return
+    _table(review.coefficients, digits=4)
+    if found.method:
+        output.say(words.WHICH_TO_REPORT)
+        output.say(words.needed(reliability, *found.raters_needed(reliability)))
+    for sentence in review.remarks:
+        output.say(sentence)
+    raters = review.raters
+    if len(raters) > _RATERS_SHOWN:
+        output.say(f"\nThe {_RATERS_SHOWN} raters who agree least (--json has them all):")
+        raters = raters.sort_values("rho").head(_RATERS_SHOWN)
+    _table(raters)
+    if screening.steps:
+        _table(screening.effects, digits=4)
+    if len(disputed := review.disputed(_ITEMS_SHOWN)):
+        output.say("The most disputed items:")
+        _table(disputed)
+
+
+def _table(table: pd.DataFrame, digits: int = 2) -> None:
+    def text(cell: object, column: str) -> str:
+        if isinstance(cell, bool):
+            return "yes" if cell else "no"
+        if isinstance(cell, float) and cell == cell:
+            return figure(cell, 4 if column == "icc_without" else digits)
+        return str(cell) if isinstance(cell, str | int) else "–"
+
+    rows = (
+        [text(cell, str(name)) for name, cell in row.items()] for row in table.to_dict("records")
+    )
+    output.print_table([HEADINGS[name] for name in table.columns], rows)

@@ -1,0 +1,66 @@
+"""A study's answers at one moment, so that a page or an export agrees with itself."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import pandas as pd
+
+from ..datasets.records import Dataset
+from ..runtime.errors import InputError
+from .design import Design, Kind
+from .records import Rater
+from .rule_log import LoggedRule
+from .store import Store
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    design: Design
+    measure: str
+    """The scale in view."""
+    answers: pd.DataFrame
+    """On every scale, as `Results.answers` gives them."""
+    raters: tuple[Rater, ...]
+    """Those who have started."""
+    log: tuple[LoggedRule, ...]
+
+    def __post_init__(self) -> None:
+        if self.measure not in self.design.measures:
+            raise InputError(
+                f"The study {self.design.name!r} has no scale {self.measure!r}.",
+                f"Choose from {', '.join(self.design.measures)}.",
+            )
+
+    def on(self, measure: str) -> "Snapshot":
+        return self if measure == self.measure else replace(self, measure=measure)
+
+    def on_main_scale(self) -> "Snapshot":
+        return self.on(next(iter(self.design.measures)))
+
+    def of_kind(self, kind: Kind) -> pd.DataFrame:
+        """Answers on the scale in view."""
+        answers = self.answers
+        return answers[(answers["scale"] == self.measure) & (answers["kind"] == kind.value)]
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        """Before any exclusion. Practice, checks, repeats and "cannot judge" are not ratings."""
+        scale = self.design.measures[self.measure]
+        ratings = self.of_kind(Kind.ITEM)[["item", "rater", "rating"]].dropna()
+        return Dataset(
+            self.design.name,
+            self.design.pairs,
+            ratings.reset_index(drop=True),
+            scale=(float(scale.low), float(scale.high)),
+            language=self.design.language,
+        )
+
+
+def take_snapshot(store: Store, name: str, scale: str | None = None) -> Snapshot:
+    design = store.studies.get(name).design
+    answers = store.results.answers(name)
+    # Read second, so that only a rater deleted meanwhile can be missing.
+    raters = tuple(rater for rater in store.raters.all(name) if rater.started_at)
+    answers = answers[answers["rater"].isin([rater.pseudonym for rater in raters])]
+    measure = scale or next(iter(design.measures))
+    return Snapshot(design, measure, answers, raters, tuple(store.exclusions.all(name)))
