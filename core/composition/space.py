@@ -10,7 +10,9 @@ import numpy.typing as npt
 import polars as pl
 from scipy.sparse import csr_array
 
+from ..corpus.blocks import SourceFile
 from ..corpus.relations import Context, Word
+from ..runtime.files import digest
 from .association import Contingency, Weighting
 
 Integers = npt.NDArray[np.int64]
@@ -27,13 +29,6 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class SourceFile:
-    name: str
-    size: int
-    sha256: str
-
-
-@dataclass(frozen=True)
 class Origin:
     """What a space was built from. `note` is a caveat that goes wherever its scores are shown."""
 
@@ -45,6 +40,9 @@ class Origin:
     sentences: int = 0
     tokens: int = 0
     dependencies: int = 0
+
+    def corpus_digest(self) -> str:
+        return digest(*(file.sha256 for file in self.files))
 
 
 class Reading(NamedTuple):

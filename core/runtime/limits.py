@@ -23,3 +23,8 @@ NEW_RATERS_PER_MINUTE = 600
 RATERS_PER_STUDY = 10_000
 CROSSED_LEVELS = 4_000
 """Raters or items, whichever are fewer, for REML: it inverts a matrix with a row for each."""
+
+CORPUS_SENTENCE_BYTES = 16 * MEGABYTE
+"""One sentence of CoNLL-U. A corpus is read in blocks, so its own size has no limit."""
+RAW_PARAGRAPH_CHARACTERS = 100_000
+SPACE_UNPACKED_BYTES = 8_000 * MEGABYTE

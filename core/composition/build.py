@@ -1,0 +1,122 @@
+"""Building a space from parsed text."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+
+from ..corpus.blocks import SourceFile, read_blocks
+from ..corpus.concordance import writing_index
+from ..corpus.counting import Counts, count_block, merge
+from ..corpus.relations import CONTENT_TAGS
+from ..corpus.streams import check_output, corpus_files
+from ..runtime.errors import InputError
+from ..runtime.progress import Progress, silent, stage
+from ..runtime.shards import map_shards
+from .assembly import assemble, frequent_cells
+from .space import Origin, Recipe
+from .storage import Summary, index_path, summarise, write_space
+
+SUGGESTED_THRESHOLDS = ((50, 20), (20, 10), (10, 5), (5, 3), (2, 2), (1, 1))
+SCANT_SHARE = 0.2
+"""Thresholds that keep less than this share of a corpus's dependencies get a suggestion."""
+FAIR_SHARE = 0.4
+
+
+@dataclass(frozen=True)
+class Built:
+    summary: Summary
+    notices: tuple[str, ...]
+
+
+def build_space(
+    paths: Sequence[Path],
+    out: Path,
+    recipe: Recipe,
+    origin: Origin,
+    *,
+    index: bool = False,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Built:
+    """Count CoNLL-U files or folders, and write the space, with its corpus lines if asked."""
+    files = corpus_files(paths)
+    check_output(out, files)
+    with ExitStack() as stack:
+        lines = stack.enter_context(writing_index(index_path(out))) if index else None
+        read: list[SourceFile] = []
+        blocks = read_blocks(files, stage(progress, 0.0, 0.75), on_file=read.append)
+        shards = map_shards(partial(count_block, with_passages=index), blocks, scheduler)
+
+        def counted() -> Iterator[Counts]:
+            for counts, passages in shards:
+                if lines and passages:
+                    lines.add(passages)
+                yield counts
+
+        counts = merge(counted())
+        _check_parsed(counts)
+        progress(0.78, "Choosing each word's contexts")
+        space = assemble(counts, recipe, replace(origin, files=tuple(read)))
+        if not space.counts.nnz:
+            raise _too_small(counts, recipe)
+        if lines:
+            progress(0.88, "Indexing the corpus lines")
+            lines.finish(space.origin.corpus_digest())
+        progress(0.95, "Writing the space")
+        write_space(space, out)
+    if not index:
+        index_path(out).unlink(missing_ok=True)
+    summary = summarise(space)
+    return Built(summary, tuple(_notices(counts, summary)))
+
+
+def _check_parsed(counts: Counts) -> None:
+    if not counts.tokens:
+        raise InputError("The corpus has no words.", "Give CoNLL-U files with sentences in them.")
+    if counts.words.filter(pl.col("tag").is_in(list(CONTENT_TAGS))).is_empty():
+        tags = ", ".join(counts.words["tag"].unique().sort().head(6))
+        raise InputError(
+            f"No word in the corpus is tagged NOUN, PROPN, VERB, ADJ or ADV. Its tags: {tags}.",
+            "The fourth field needs universal tags. `parella parse` writes them.",
+        )
+    if counts.links.is_empty():
+        raise InputError(
+            "The corpus has no dependencies between content words.",
+            "HEAD and DEPREL need Universal Dependencies' or spaCy's English labels. "
+            "`parella parse` writes them.",
+        )
+
+
+def _too_small(counts: Counts, recipe: Recipe) -> InputError:
+    return InputError(
+        f"The space would be empty: in {counts.tokens:,} tokens, no lemma that occurs "
+        f"{recipe.min_lemma} times has a context that occurs {recipe.min_context} times.",
+        f"For a corpus of this size, try {_suggestion(counts)}.",
+    )
+
+
+def _notices(counts: Counts, summary: Summary) -> Iterator[str]:
+    # A large space is not scant, and measuring its share would take seconds.
+    if summary.cells < 500_000 and (share := _share_kept(counts, summary.recipe)) < SCANT_SHARE:
+        yield (
+            f"These thresholds keep {share:.0%} of the corpus's dependencies. "
+            f"For a corpus of this size, try {_suggestion(counts)}."
+        )
+
+
+def _suggestion(counts: Counts) -> str:
+    lemma, context = next(
+        thresholds
+        for thresholds in SUGGESTED_THRESHOLDS
+        if _share_kept(counts, Recipe(*thresholds)) >= FAIR_SHARE
+    )
+    return f"--min-lemma {lemma} --min-context {context}"
+
+
+def _share_kept(counts: Counts, recipe: Recipe) -> float:
+    kept = frequent_cells(counts, recipe)["count"].sum()
+    return float(kept) / (2 * float(counts.links["count"].sum()))

@@ -1,0 +1,212 @@
+"""A space on disk: a zip of `space.json` and Parquet tables, described in `docs/spaces.md`."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from ..corpus.blocks import SourceFile
+from ..corpus.relations import OBJECT, SUBJECT, TAG_NAMES, is_relation
+from ..runtime import limits
+from ..runtime.errors import FormatError, InputError, LimitError
+from ..runtime.files import atomic
+from .association import WEIGHTING_NAMES
+from .space import Contexts, Origin, Recipe, Space, Words
+
+FORMAT = "parella-space"
+VERSION = 1
+
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    pl.exceptions.PolarsError,
+    pl.exceptions.PanicException,
+    EOFError,
+    LookupError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What `space.json` says, which is cheap to read."""
+
+    origin: Origin
+    recipe: Recipe
+    words: int
+    contexts: int
+    cells: int
+
+    def facts(self) -> list[tuple[str, str]]:
+        """What is known of how the space was made, as labelled lines in plain words."""
+        origin, recipe = self.origin, self.recipe
+        counted = f"{origin.dependencies:,} dependencies"
+        if origin.tokens:
+            counted += f" in {origin.tokens:,} tokens and {origin.sentences:,} sentences"
+        names = [file.name for file in origin.files]
+        if len(names) > 3:
+            names = [names[0], f"and {len(names) - 1:,} more"]
+        facts = {
+            "Corpus": origin.title,
+            "Credit": origin.credit,
+            "Language": origin.language,
+            "Files": ", ".join(names),
+            "Counted": counted,
+            "Kept": f"lemmas from a frequency of {recipe.min_lemma}, contexts from "
+            f"{recipe.min_context}, and up to {recipe.contexts_per_word} contexts for each lemma",
+            "Values": f"{WEIGHTING_NAMES[recipe.weighting]}, in {self.cells:,} cells",
+        }
+        return [(label, value) for label, value in facts.items() if value]
+
+
+def summarise(space: Space) -> Summary:
+    with_vector = int(np.count_nonzero(np.diff(space.counts.indptr)))
+    return Summary(space.origin, space.recipe, with_vector, len(space.contexts), space.counts.nnz)
+
+
+def index_path(path: Path) -> Path:
+    """Where the corpus lines of the space at `path` are kept."""
+    return path.with_name(f"{path.name}.lines")
+
+
+def write_space(space: Space, path: Path) -> None:
+    """The same space gives the same bytes."""
+    matrices = {"counts": space.counts, **space.arguments}
+    words, contexts = space.words, space.contexts
+    tables = {
+        "words": pl.DataFrame(
+            {
+                "lemma": words.lemmas,
+                "tag": words.tags,
+                "frequency": words.frequencies,
+                "total": words.totals,
+                **{name: np.diff(matrix.indptr) for name, matrix in matrices.items()},
+            }
+        ),
+        "contexts": pl.DataFrame(
+            {"slot": contexts.slots, "word": contexts.words, "total": contexts.totals}
+        ),
+        "forms": space.forms,
+        **{name: _cells(matrix) for name, matrix in matrices.items()},
+    }
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        **asdict(summarise(space)),
+        "relations": list(contexts.relations),
+    }
+    with atomic(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("space.json"), json.dumps(header, indent=2))
+        for name, table in tables.items():
+            packed = io.BytesIO()
+            table.rechunk().write_parquet(packed, statistics=False, row_group_size=1_000_000)
+            archive.writestr(zipfile.ZipInfo(f"{name}.parquet"), packed.getvalue())
+
+
+def _cells(matrix: csr_array) -> pl.DataFrame:
+    """Row by row. The steps between columns are small numbers, and pack better than columns."""
+    return pl.DataFrame({"step": np.diff(matrix.indices, prepend=0), "count": matrix.data})
+
+
+def read_summary(path: Path) -> Summary:
+    with _opened(path) as archive:
+        return _header(archive, path)[0]
+
+
+def read_space(path: Path) -> Space:
+    with _opened(path) as archive:
+        summary, relations = _header(archive, path)
+
+        def table(name: str) -> pl.DataFrame:
+            return pl.read_parquet(archive.read(f"{name}.parquet"))
+
+        rows, columns = table("words"), table("contexts")
+
+        def matrix(name: str, width: int) -> csr_array:
+            cells = table(name)
+            indices = np.cumsum(cells["step"].to_numpy(), dtype=np.int32)
+            ends = np.cumsum(np.append(0, rows[name].to_numpy()), dtype=np.int32)
+            counts = cells["count"].to_numpy(writable=True)
+            read = csr_array((counts, indices, ends), (rows.height, width))
+            # scipy trusts its indices, and a wrong one would read outside the arrays.
+            read.check_format()
+            return read
+
+        space = Space(
+            summary.origin,
+            summary.recipe,
+            Words(
+                rows["lemma"].to_list(),
+                rows["tag"].to_list(),
+                rows["frequency"].to_numpy(),
+                rows["total"].to_numpy(),
+            ),
+            Contexts(relations, *(columns[name].to_numpy() for name in ("slot", "word", "total"))),
+            matrix("counts", columns.height),
+            {relation: matrix(relation, rows.height) for relation in (SUBJECT, OBJECT)},
+            table("forms").select("form", "lemma", "tag", "count"),
+        )
+        _check_names(space)
+        return space
+
+
+def _check_names(space: Space) -> None:
+    contexts = space.contexts
+    if not (
+        set(space.words.tags) <= set(TAG_NAMES)
+        and all(map(is_relation, contexts.relations))
+        and np.all((contexts.words >= 0) & (contexts.words < len(space.words)))
+        and np.all((contexts.slots >= 0) & (contexts.slots < 2 * len(contexts.relations)))
+    ):
+        raise ValueError("a context or a tag is unknown")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(part.file_size for part in archive.infolist()) > limits.SPACE_UNPACKED_BYTES:
+                raise LimitError(
+                    f"{path} unpacks to more than "
+                    f"{limits.SPACE_UNPACKED_BYTES // limits.MEGABYTE:,} MB.",
+                    "Build it with higher thresholds.",
+                )
+            yield archive
+    except OSError as error:
+        raise InputError(
+            f"Cannot read the space {path}: {error.strerror}.",
+            "Give the file that `parella space build` wrote.",
+        ) from error
+    except _DAMAGE as error:
+        raise FormatError(
+            f"{path} is not a Parella space, or it is damaged or cut short.",
+            "Copy it again, or build it with `parella space build`.",
+        ) from error
+
+
+def _header(archive: zipfile.ZipFile, path: Path) -> tuple[Summary, list[str]]:
+    header = json.loads(archive.read("space.json"))
+    if header["format"] != FORMAT:
+        raise ValueError("another format")
+    if header["version"] > VERSION:
+        raise FormatError(
+            f"{path} is a space of version {header['version']}, from a newer Parella. "
+            f"This one reads version {VERSION}.",
+            "Upgrade Parella, or build the space again with this one.",
+        )
+    files = tuple(SourceFile(**file) for file in header["origin"]["files"])
+    origin, recipe = Origin(**header["origin"] | {"files": files}), Recipe(**header["recipe"])
+    if recipe.weighting not in WEIGHTING_NAMES:
+        raise ValueError("an unknown weighting")
+    summary = Summary(origin, recipe, header["words"], header["contexts"], header["cells"])
+    return summary, [str(relation) for relation in header["relations"]]

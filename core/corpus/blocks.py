@@ -1,0 +1,110 @@
+"""A corpus as blocks of whole sentences: the shards that are counted or parsed."""
+
+import hashlib
+import io
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..runtime import limits
+from ..runtime.errors import InputError, LimitError
+from ..runtime.progress import Progress, silent
+from .streams import open_unpacked
+
+BLOCK_BYTES = 16 * limits.MEGABYTE
+
+
+@dataclass(frozen=True)
+class Block:
+    """Whole lines of one file, ending in `\\n`. UTF-16 has been recoded, and nothing else has."""
+
+    file: str
+    first_line: int
+    data: bytes
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    """A file as it is stored."""
+
+    name: str
+    size: int
+    sha256: str
+
+
+def end_of_sentences(data: bytes) -> int:
+    """Where the last sentence that is surely complete ends, or 0."""
+    if (blank := data.rfind(b"\n\n")) >= 0:
+        return blank + 2
+    # The blank lines hold spaces or tabs, or are missing.
+    first_word = data.rfind(b"\n1\t")
+    line_before = data.rfind(b"\n", 0, max(first_word, 0)) + 1
+    return line_before if data.startswith(b"1-", line_before) else first_word + 1
+
+
+def read_blocks(
+    files: Sequence[Path],
+    progress: Progress = silent,
+    *,
+    size: int | None = None,
+    cut: Callable[[bytes], int] = end_of_sentences,
+    on_file: Callable[[SourceFile], None] | None = None,
+) -> Iterator[Block]:
+    """Blocks of about `size` bytes, which end where `cut` allows. `on_file` follows each file."""
+    total, done = sum(file.stat().st_size for file in files) or 1, 0
+    for file in files:
+        stored = _Stored()
+        with open_unpacked(file, stored.add) as stream:
+            for block in _blocks(str(file), stream, size or BLOCK_BYTES, cut):
+                progress(min((done + stored.size) / total, 1.0), f"Reading {file.name}")
+                yield block
+        done += stored.size
+        if on_file:
+            on_file(SourceFile(file.name, stored.size, stored.hash.hexdigest()))
+
+
+class _Stored:
+    def __init__(self) -> None:
+        self.size = 0
+        self.hash = hashlib.sha256()
+
+    def add(self, data: bytes) -> None:
+        self.size += len(data)
+        self.hash.update(data)
+
+
+def _blocks(
+    file: str, stream: io.BufferedReader, size: int, cut: Callable[[bytes], int]
+) -> Iterator[Block]:
+    line, rest = 1, b""
+    for chunk in _chunks(file, stream, size):
+        data = rest + chunk
+        end = cut(data)
+        rest = data[end:]
+        if end:
+            yield Block(file, line, data[:end])
+            line += data.count(b"\n", 0, end)
+        if len(rest) > limits.CORPUS_SENTENCE_BYTES:
+            raise LimitError(
+                f"{file}, line {line}: no sentence ends in the next "
+                f"{limits.CORPUS_SENTENCE_BYTES // limits.MEGABYTE} MB.",
+                "CoNLL-U needs a blank line after each sentence, and raw text needs line ends.",
+            )
+    if rest.strip():
+        yield Block(file, line, rest + b"\n")
+
+
+def _chunks(file: str, stream: io.BufferedReader, size: int) -> Iterator[bytes]:
+    """The stream with `\\n` for every line end. Latin-1 passes any other byte through unchanged."""
+    start = stream.peek(4)[:4096]
+    stored, passed = "latin-1", "latin-1"
+    if b"\0" in start or start.startswith((b"\xff\xfe", b"\xfe\xff")):
+        from ..runtime.decoding import encoding_of
+
+        stored, passed = encoding_of(start[: len(start) // 4 * 4], file), "utf-8"
+    text = io.TextIOWrapper(stream, stored)
+    try:
+        while chunk := text.read(size):
+            yield chunk.encode(passed)
+    except UnicodeError as error:
+        raise InputError(f"{file} is not {stored} text throughout.", "Save it as UTF-8.") from error

@@ -1,0 +1,126 @@
+"""Counting a corpus's words and dependencies by shards, and merging the shards."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import polars as pl
+
+from .blocks import Block
+from .concordance import Passages, passages
+from .conllu import count_sentences, read_tokens
+from .dependencies import dependencies
+from .relations import CONTENT_TAGS
+
+Key = TypeVar("Key", bound=Hashable)
+
+LINK = ("head", "relation", "dependent")
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """What a corpus, or a shard of one, adds up to."""
+
+    words: pl.DataFrame
+    """`lemma`, `tag` and `count`, for words of every tag."""
+    relations: Sequence[str]
+    links: pl.DataFrame
+    """`head` and `dependent` (rows of `words`), `relation` (a position), and `count`."""
+    forms: pl.DataFrame
+    """`form` (lower-cased), `word` (a row of `words`) and `count`."""
+    sentences: int = 0
+    tokens: int = 0
+
+
+def count_block(block: Block, with_passages: bool = False) -> tuple[Counts, Passages | None]:
+    tokens = read_tokens(block)
+    words, forms, word_of_token = _count_words(tokens)
+    found = dependencies(tokens)
+    relations = found["relation"].unique().to_list()
+    links = pl.DataFrame(
+        {
+            "head": word_of_token.gather(found["head"]),
+            "relation": found["relation"].cast(pl.Enum(relations)).to_physical().cast(pl.UInt32),
+            "dependent": word_of_token.gather(found["dependent"]),
+        }
+    )
+    counted = links.group_by(LINK).agg(count=pl.len().cast(pl.Int64))
+    counts = Counts(words, relations, counted, forms, count_sentences(tokens), tokens.height)
+    return counts, passages(block.file, tokens, found) if with_passages else None
+
+
+def _count_words(tokens: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, pl.Series]:
+    """The words, their forms, and each token's word. Text is handled once for each type."""
+    # A contraction is a form of its first word: "do" of "de", "dálle" of "dar".
+    written = ("form", "lemma", "upos", "multiword")
+    types = tokens.group_by(written).agg(count=pl.len().cast(pl.Int64))
+    types = types.with_columns(
+        lowered=pl.col("lemma").str.to_lowercase(), tag=pl.col("upos").replace(CONTENT_TAGS)
+    )
+    words = types.group_by("lowered", "tag").agg(pl.col("count").sum()).with_row_index("word")
+    types = types.join(words.drop("count"), on=("lowered", "tag"))
+    word_of_token = tokens.select(written).join(
+        types.select(*written, "word"), on=written, nulls_equal=True, maintain_order="left"
+    )["word"]
+    forms = pl.concat(
+        types.select(pl.col(name).str.to_lowercase().alias("form"), "word", "count")
+        for name in ("form", "multiword")
+    ).filter(pl.col("form") != "")
+    return words.select(pl.col("lowered").alias("lemma"), "tag", "count"), forms, word_of_token
+
+
+def merge(shards: Iterable[Counts]) -> Counts:
+    """Add up shards as they come, so that memory follows the distinct pairs and not the corpus."""
+    words, relations = _Numbering[tuple[str, str]](), _Numbering[str]()
+    frequencies = _Sums({"word": pl.UInt32})
+    forms = _Sums({"form": pl.String, "word": pl.UInt32})
+    links = _Sums(dict.fromkeys(LINK, pl.UInt32))
+    sentences = tokens = 0
+    for shard in shards:
+        word = pl.lit(words.number(shard.words.select("lemma", "tag").rows()))
+        relation = pl.lit(relations.number(shard.relations))
+        frequencies.add(shard.words.select(word.alias("word"), "count"))
+        forms.add(shard.forms.with_columns(word=word.gather("word")))
+        links.add(
+            shard.links.with_columns(
+                head=word.gather("head"),
+                relation=relation.gather("relation"),
+                dependent=word.gather("dependent"),
+            )
+        )
+        sentences, tokens = sentences + shard.sentences, tokens + shard.tokens
+    vocabulary = pl.DataFrame(list(words.numbers), {"lemma": str, "tag": str}, orient="row")
+    vocabulary = vocabulary.with_columns(frequencies.total().sort("word")["count"])
+    return Counts(
+        vocabulary, list(relations.numbers), links.total(), forms.total(), sentences, tokens
+    )
+
+
+class _Numbering(Generic[Key]):
+    def __init__(self) -> None:
+        self.numbers: dict[Key, int] = {}
+
+    def number(self, keys: Iterable[Key]) -> pl.Series:
+        numbers = self.numbers
+        return pl.Series([numbers.setdefault(key, len(numbers)) for key in keys], dtype=pl.UInt32)
+
+
+class _Sums:
+    """Counts by key. Merging only once the new rows outnumber the old keeps the time linear."""
+
+    def __init__(self, keys: dict[str, type[pl.DataType]]) -> None:
+        self._keys = list(keys)
+        self._parts = [pl.DataFrame(schema={**keys, "count": pl.Int64})]
+        self._waiting = 0
+
+    def add(self, part: pl.DataFrame) -> None:
+        self._parts.append(part)
+        self._waiting += part.height
+        if self._waiting > max(self._parts[0].height, 1_000_000):
+            self.total()
+
+    def total(self) -> pl.DataFrame:
+        if self._waiting:
+            self._parts = [pl.concat(self._parts).group_by(self._keys).agg(pl.col("count").sum())]
+            self._waiting = 0
+        return self._parts[0]

@@ -1,0 +1,143 @@
+"""The dependencies between content words, the same from UD v2, UD v1 and spaCy's English labels."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+import polars as pl
+
+from . import relations
+from .conllu import Token, frame_of
+from .relations import CONTENT_TAGS, PREPOSITION
+
+Positions = npt.NDArray[np.int64]
+Mask = npt.NDArray[np.bool_]
+
+_LABELS = {
+    relations.SUBJECT: ("nsubj", "obl:agent", "nmod:agent"),
+    relations.OBJECT: ("obj", "dobj", "nsubj:pass", "nsubjpass"),
+    relations.INDIRECT_OBJECT: ("iobj", "dative"),
+    relations.ADJECTIVE: ("amod",),
+    relations.ADVERB: ("advmod",),
+    relations.COMPOUND: ("compound",),
+    relations.NOUN_MODIFIER: ("nmod", "obl", "poss", "npadvmod"),
+    relations.CONJUNCT: ("conj",),
+    relations.COMPLEMENT: ("xcomp", "acomp", "attr", "oprd"),
+}
+_RELATIONS = {label: relation for relation, labels in _LABELS.items() for label in labels}
+_PASSIVE = ("nsubj:pass", "nsubjpass", "aux:pass", "auxpass")
+_AGENT_PREPOSITIONS = ("by", "por", "par")
+
+
+class Dependency(NamedTuple):
+    """`head` and `dependent` are positions in the sentence, from 0."""
+
+    head: int
+    relation: str
+    dependent: int
+
+
+def sentence_dependencies(tokens: Sequence[Token]) -> list[Dependency]:
+    return [Dependency(*row) for row in dependencies(frame_of(tokens)).iter_rows()]
+
+
+def dependencies(words: pl.DataFrame) -> pl.DataFrame:
+    """`head`, `relation` and `dependent`, the two words as rows of a frame of whole sentences."""
+    tree = _Tree(words)
+    tree.promote_predicates()
+    tree.demote_prepositions()
+
+    is_content = tree.has_tag(*CONTENT_TAGS)
+    counted = is_content & is_content[tree.heads] & (tree.heads != tree.rows)
+    rows = np.flatnonzero(counted)
+    heads, prepositions = tree.heads[rows], tree.prepositions[rows]
+    links = pl.DataFrame(
+        {
+            "head": heads,
+            "relation": tree.relations().gather(rows),
+            "dependent": rows,
+            "preposition": words["lemma"].gather(prepositions).str.to_lowercase(),
+            "marked": prepositions != rows,
+            "agent": tree.has_label("agent")[prepositions],
+            "passive": tree.heads_of(tree.has_label(*_PASSIVE))[heads],
+        }
+    ).drop_nulls("relation")
+    is_prepositional = pl.col("marked") & (pl.col("relation") == relations.NOUN_MODIFIER)
+    is_agent = pl.col("agent") | (
+        pl.col("passive") & pl.col("preposition").is_in(_AGENT_PREPOSITIONS)
+    )
+    relation = (
+        pl.when(is_prepositional & is_agent)
+        .then(pl.lit(relations.SUBJECT))
+        .when(is_prepositional)
+        .then(PREPOSITION + pl.col("preposition"))
+        .otherwise("relation")
+    )
+    return links.select("head", relation.alias("relation"), "dependent")
+
+
+class _Tree:
+    """All sentences of a frame at once. A root is its own head."""
+
+    def __init__(self, words: pl.DataFrame) -> None:
+        self.rows = np.arange(words.height)
+        head = words["head"].fill_null(0).to_numpy()
+        self.heads: Positions = np.where(
+            head > 0, self.rows - words["id"].to_numpy() + head, self.rows
+        )
+        self.tag_names, self.tags = _codes(words["upos"])
+        self.label_names, self.labels = _codes(words["deprel"], extra=("nmod",))
+        self.prepositions = self.rows.copy()
+        """The preposition that introduces each word, or the word itself."""
+
+    def has_tag(self, *names: str) -> Mask:
+        return np.isin(self.tag_names, names)[self.tags]
+
+    def has_label(self, *names: str) -> Mask:
+        return np.isin(self.label_names, names)[self.labels]
+
+    def heads_of(self, dependents: Mask) -> Mask:
+        found = np.zeros(len(self.rows), dtype=bool)
+        found[self.heads[dependents]] = True
+        return found
+
+    def promote_predicates(self) -> None:
+        """spaCy hangs a clause on its copula; UD hangs it on the predicate."""
+        predicates = np.flatnonzero(
+            self.has_label("attr", "acomp") & self.has_tag("AUX")[self.heads]
+        )
+        copulas, first = np.unique(self.heads[predicates], return_index=True)
+        predicates = predicates[first]
+        replacement = self.rows.copy()
+        replacement[copulas] = predicates
+        self.heads[predicates] = self.heads[copulas]
+        self.labels[predicates] = self.labels[copulas]
+        self.heads = replacement[self.heads]
+
+    def demote_prepositions(self) -> None:
+        """spaCy hangs a noun on its preposition; UD marks the noun with it. The first mark counts."""
+        is_case = np.array([name.partition(":")[0] == "case" for name in self.label_names])
+        marks = np.flatnonzero(is_case[self.labels] & self.has_tag("ADP"))
+        marked, first = np.unique(self.heads[marks], return_index=True)
+        self.prepositions[marked] = marks[first]
+
+        governs = self.has_label("prep", "agent", "dative")
+        nouns = np.flatnonzero(self.has_label("pobj") & governs[self.heads])
+        self.prepositions[nouns] = self.heads[nouns]
+        self.heads[nouns] = self.heads[self.heads[nouns]]
+        self.labels[nouns] = self.label_names.index("nmod")
+
+    def relations(self) -> pl.Series:
+        """Each word's relation to its head, or null. An unknown subtype counts as its type."""
+        by_label = [
+            _RELATIONS.get(name) or _RELATIONS.get(name.partition(":")[0])
+            for name in self.label_names
+        ]
+        return pl.Series(by_label, dtype=pl.String).gather(self.labels)
+
+
+def _codes(values: pl.Series, extra: Sequence[str] = ()) -> tuple[list[str], Positions]:
+    """The distinct values, and each value's position among them."""
+    names = sorted({*values.unique(), *extra})
+    return names, values.cast(pl.Enum(names)).to_physical().to_numpy().astype(np.int64)
