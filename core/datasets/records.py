@@ -73,6 +73,28 @@ class Dataset:
         means = self.means or self.ratings.groupby("item")["rating"].mean().to_dict()
         return np.array([means.get(pair.id, np.nan) for pair in self.pairs], dtype=float)
 
+    def counts(self) -> str:
+        """Such as "192 pairs, 3 raters, 576 ratings"."""
+        counted = {"pair": len(self.pairs), "mean rating": len(self.means)}
+        counted |= {"rater": self.ratings["rater"].nunique(), "rating": len(self.ratings)}
+        return ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counted.items() if n)
+
+    def table(self) -> pd.DataFrame:
+        """A row for each pair, to look at."""
+        given = self.ratings.groupby("item").size().to_dict()
+        table = pd.DataFrame(
+            {
+                "Id": [pair.id for pair in self.pairs],
+                "Sentence A": [pair.a.text for pair in self.pairs],
+                "Sentence B": [pair.b.text for pair in self.pairs],
+            }
+        )
+        if given or self.means:
+            table["Mean rating"] = self.mean_ratings().round(2)
+        if given:
+            table["Ratings"] = [given.get(pair.id, 0) for pair in self.pairs]
+        return table
+
     def has_sentences(self) -> bool:
         """False for a file of ratings alone, such as a survey whose questions are only numbered."""
         return all(pair.a.text and pair.b.text for pair in self.pairs)

@@ -1,0 +1,43 @@
+"""Numbers as people and spreadsheets write them."""
+
+import math
+import re
+from collections.abc import Collection
+
+_MISSING = frozenset(
+    {"", "na", "n/a", "n.a.", "nan", "null", "none", "<na>", "#n/a", "#n/d", "n/d", "nd", "ns/nc"}
+    | {"-", "--", "–", "—", ".", "?"}
+)
+_NUMBER = r"[-+−]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
+_PLAIN = re.compile(rf"'?({_NUMBER})")
+_LABEL_AFTER = re.compile(rf"({_NUMBER})(?:\s*[-–—:=.()]|\s)\s*([^\W\d]\D*)")
+_LABEL_BEFORE = re.compile(rf"[^\W\d]\D*\(({_NUMBER})\)")
+# A spreadsheet turns 4.5 or 4/5 into the date "4-May", which must not pass for a labelled 4.
+_NOT_A_LABEL = re.compile(
+    r"(jan|xan|ene|feb|fev|mar|apr|abr|may|mai|jun|xuñ|jul|xul|aug|ago|sep|set|oct|out|nov|dec|dic"
+    r"|dez|[ap]\.?m)\.?",
+    re.IGNORECASE,
+)
+_LONGEST = 200
+
+
+def is_missing(cell: str, also: Collection[str] = ()) -> bool:
+    """Only for cells that should hold a number: a word or a rater may be called "NA"."""
+    return cell.lower() in _MISSING or cell in also
+
+
+def is_number(cell: str) -> bool:
+    return len(cell) <= _LONGEST and _PLAIN.fullmatch(cell) is not None
+
+
+def parse_number(cell: str) -> float | None:
+    """Reads `4.5`, `4,5`, `7 - identical` and `Identical (7)`; None for anything else."""
+    if len(cell) > _LONGEST:
+        return None
+    found = _PLAIN.fullmatch(cell) or _LABEL_BEFORE.fullmatch(cell)
+    if not found:
+        found = _LABEL_AFTER.fullmatch(cell)
+        if not found or _NOT_A_LABEL.fullmatch(found[2]):
+            return None
+    value = float(found[1].replace(",", ".").replace("−", "-"))
+    return value if math.isfinite(value) else None

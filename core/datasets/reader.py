@@ -1,0 +1,121 @@
+"""The one reader of pairs and ratings files, for the app and the command line alike."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..runtime.errors import InputError
+from ..runtime.spreadsheets import unguard
+from . import archives, doubts, headers, surveys
+from .exported import is_export, read_export
+from .grid import Grid
+from .headers import listed, shortened
+from .mapping import SIDES, ColumnMap, map_columns
+from .options import AUTOMATIC, Layout, ReadOptions, Role
+from .pairs import Items, check_length, duplicates, read_pairs
+from .ratings import off_scale, read_ratings
+from .records import Dataset, Pair, Sentence
+from .table import Table, read_grid, to_table
+
+
+def read_dataset(source: Path | bytes, options: ReadOptions = AUTOMATIC, name: str = "") -> Dataset:
+    """Read a whole file or raise `InputError`. The notices say what was assumed or skipped."""
+    grid = read_grid(source, options, name)
+    if is_export(grid.rows[0]):
+        return from_export(grid, options)
+    table = pairs_table(grid, options)
+    return from_table(table, map_columns(table, options), options)
+
+
+def pairs_table(grid: Grid, options: ReadOptions) -> Table:
+    return archives.as_plain(surveys.without_qualtrics_rows(to_table(grid, options.header_row)))
+
+
+def from_export(grid: Grid, options: ReadOptions) -> Dataset:
+    rows = [[unguard(cell) for cell in row] for row in grid.rows] if grid.delimiter else grid.rows
+    dataset = read_export(rows[0], rows[1:], grid.name, options.question)
+    for pair in dataset.pairs:
+        check_length(max(pair.a.text, pair.b.text, key=len), f"{grid.name}, pair {pair.id}")
+    return declared(dataset, options)
+
+
+def from_table(table: Table, columns: ColumnMap, options: ReadOptions) -> Dataset:
+    if options.question:
+        raise InputError(
+            f"{table.name} is not a study or its export, so --question does not apply.",
+            "Say which column has the ratings instead (--column HEADING=rating).",
+        )
+    doubts.check(table, columns, options)
+    table = table.without(_footer(table, columns), "a summary or a note under the table")
+    if not table.numbers:
+        raise InputError(f"{table.name} has no rows of pairs or ratings.", "Add at least one.")
+    survey = columns.layout is Layout.SURVEY
+    items = _survey_items(table, columns) if survey else read_pairs(table, columns)
+    ratings = read_ratings(table, columns, items.ids, options)
+    dataset = Dataset(
+        table.name,
+        items.pairs,
+        ratings.single,
+        ratings.means,
+        options.scale,
+        options.language,
+        notices=(*table.notices, *columns.notices, *items.notices, *ratings.notices),
+        treatment=ratings.treatment,
+    )
+    if dataset.has_sentences():
+        return dataset
+    notice = "There are no sentences (sentence_a, sentence_b), so this serves only for agreement."
+    return replace(dataset, notices=(*dataset.notices, notice))
+
+
+def declared(dataset: Dataset, options: ReadOptions) -> Dataset:
+    """A dataset that is already read, under the scale and language that the user declares."""
+    if options.scale:
+        rated = zip(dataset.ratings["item"], dataset.ratings["rating"], strict=True)
+        for item, rating in (*rated, *dataset.means.items()):
+            if not options.scale[0] <= rating <= options.scale[1]:
+                raise off_scale(f"{dataset.name}, pair {item}", rating, options.scale)
+    return replace(
+        dataset, scale=options.scale or dataset.scale, language=options.language or dataset.language
+    )
+
+
+def _footer(table: Table, columns: ColumnMap) -> list[int]:
+    """The last rows, where they hold totals or a remark in place of a pair or a rater."""
+    sides = [table.column(heading) for role in SIDES for heading in columns.all(role)]
+    start = len(table.numbers)
+    while start > 1:
+        cells = [column[start - 1] for column in table.columns if column[start - 1]]
+        whole = sides and all(side[start - 1] for side in sides[:2])
+        if whole or not (len(cells) == 1 or _is_total(cells)):
+            break
+        start -= 1
+    rows = range(start, len(table.numbers))
+    # A lone cell right under the table may be a pair that was cut short.
+    for row in rows:
+        apart = table.numbers[row] > table.numbers[row - 1] + 1
+        if apart or _is_total([column[row] for column in table.columns if column[row]]):
+            return list(range(row, rows.stop))
+    return []
+
+
+def _is_total(cells: Sequence[str]) -> bool:
+    return bool(cells) and (headers.is_summary(cells[0]) or headers.key(cells[0]) in ("sd", "dt"))
+
+
+def _survey_items(table: Table, columns: ColumnMap) -> Items:
+    headings = columns.all(Role.RATINGS)
+    worded = surveys.item_sentences(table, headings)
+    pairs = []
+    for number, heading in enumerate(headings, 1):
+        a, b = worded.get(heading, ("", ""))
+        check_length(max(a, b, key=len), f"{table.name}, column “{shortened(heading)}”")
+        named_by_sentences = heading in worded and not table.questions
+        pairs.append(Pair(str(number) if named_by_sentences else heading, Sentence(a), Sentence(b)))
+    notices = [f"Read as a survey, with a row for each rater. Its items: {listed(headings, 4)}."]
+    if worded:
+        example = listed(next(iter(worded.values())))
+        notices.append(f"The sentences are taken from the questions, starting with {example}.")
+    if unused := [h for h in table.header if columns.roles[h] not in (Role.RATINGS, Role.RATER)]:
+        notices.append(f"Not taken as items: {listed(unused, 30)}.")
+    return Items(tuple(pairs), [pair.id for pair in pairs], (*notices, *duplicates(pairs)))

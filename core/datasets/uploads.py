@@ -1,0 +1,150 @@
+"""Files that the owner has uploaded, each kept whole, as it was understood, in one JSON file."""
+
+import re
+import secrets
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pandas as pd
+from pydantic import BaseModel, ValidationError
+
+from ..runtime import settings
+from ..runtime.errors import FormatError, InputError
+from ..runtime.files import atomic
+from .records import Dataset, Pair, no_ratings
+
+VERSION = 1
+PREFIX = "upload:"
+
+
+@dataclass(frozen=True)
+class Upload:
+    id: str
+    name: str
+    summary: str
+
+    @property
+    def source(self) -> str:
+        return PREFIX + self.id
+
+
+class _Version(BaseModel):
+    parella_upload: int
+
+
+class _Heading(_Version):
+    """The first line, so that uploads can be listed without reading them."""
+
+    name: str
+    stored: datetime
+    summary: str
+
+
+class _Body(BaseModel):
+    pairs: tuple[Pair, ...]
+    ratings: list[tuple[str, str, float]]
+    means: dict[str, float]
+    scale: tuple[float, float] | None
+    language: str
+    notices: tuple[str, ...]
+    model_labelled: bool
+    treatment: tuple[str, ...]
+
+
+def store(dataset: Dataset) -> Upload:
+    """All of it is stored or none. Its id is random, so its name never becomes a path."""
+    heading = _Heading(
+        parella_upload=VERSION,
+        name=dataset.name,
+        stored=datetime.now(UTC),
+        summary=dataset.counts(),
+    )
+    body = _Body(
+        pairs=dataset.pairs,
+        ratings=list(dataset.ratings[["item", "rater", "rating"]].itertuples(False, None)),
+        means=dict(dataset.means),
+        scale=dataset.scale,
+        language=dataset.language,
+        notices=dataset.notices,
+        model_labelled=dataset.model_labelled,
+        treatment=dataset.treatment,
+    )
+    upload = Upload(secrets.token_hex(8), heading.name, heading.summary)
+    with atomic(_path(upload.id)) as scratch:
+        lines = f"{heading.model_dump_json()}\n{body.model_dump_json()}\n"
+        scratch.write_text(lines, encoding="utf-8")
+    return upload
+
+
+def load(id_: str) -> Dataset:
+    path = _existing(id_)
+    first, _, second = path.read_bytes().partition(b"\n")
+    heading = _heading(first, path)
+    try:
+        body = _Body.model_validate_json(second)
+    except ValidationError:
+        raise _damaged(path) from None
+    empty = no_ratings()
+    return Dataset(
+        heading.name,
+        body.pairs,
+        pd.DataFrame(body.ratings, columns=empty.columns).astype(empty.dtypes),
+        body.means,
+        body.scale,
+        body.language,
+        notices=body.notices,
+        model_labelled=body.model_labelled,
+        treatment=body.treatment,
+    )
+
+
+def stored() -> list[Upload]:
+    """Newest first. One that cannot be read is listed too, so that it can be deleted."""
+    found = []
+    for path in sorted(settings.home("uploads").glob("*.jsonl"), key=lambda p: -p.stat().st_mtime):
+        with path.open("rb") as file:
+            first = file.readline()
+        try:
+            heading = _heading(first, path)
+            summary = f"{heading.summary}, stored {heading.stored:%Y-%m-%d %H:%M} UTC"
+            found.append(Upload(path.stem, heading.name, summary))
+        except FormatError:
+            found.append(Upload(path.stem, path.name, "cannot be read"))
+    return found
+
+
+def delete(id_: str) -> None:
+    _path(id_).unlink(missing_ok=True)
+
+
+def _path(id_: str) -> Path:
+    if not re.fullmatch(r"[\w-]{1,64}", id_):
+        raise _unknown(id_)
+    return settings.home("uploads") / f"{id_}.jsonl"
+
+
+def _existing(id_: str) -> Path:
+    if not (path := _path(id_)).is_file():
+        raise _unknown(id_)
+    return path
+
+
+def _heading(line: bytes, path: Path) -> _Heading:
+    try:
+        if (version := _Version.model_validate_json(line).parella_upload) > VERSION:
+            raise FormatError(
+                f"{path} is from a newer Parella (format {version}; this one reads {VERSION}).",
+                "Upgrade Parella, or upload the original file again.",
+            )
+        return _Heading.model_validate_json(line)
+    except ValidationError:
+        raise _damaged(path) from None
+
+
+def _unknown(id_: str) -> InputError:
+    return InputError(f"There is no upload “{id_}”.", "It may have been deleted: upload it again.")
+
+
+def _damaged(path: Path) -> FormatError:
+    return FormatError(f"{path} is cut short or damaged.", "Upload the original file again.")

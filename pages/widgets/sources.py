@@ -1,0 +1,148 @@
+"""Choosing the pairs that a page works on. The choice is in the address, as `?source=`."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from core.datasets import catalogue, uploads
+from core.datasets.options import ReadOptions
+from core.datasets.records import Credit, Dataset
+from core.evaluation import sources
+from core.runtime import settings
+from core.runtime.errors import AccessError, InputError, ParellaError, UnavailableError
+from pages.widgets import access
+from pages.widgets.text import plain, show_error, show_notices, user_errors
+from pages.widgets.upload import upload_pairs
+
+_FOLDED_FROM = 3
+"""This many notices are folded away."""
+
+
+@dataclass(frozen=True)
+class _Choice:
+    source: str
+    label: str
+
+
+def pick_source(
+    default: str = "starter-en", label: str = "Pairs", *, key: str = "source"
+) -> tuple[str, Dataset]:
+    """The chosen source and its data, under its credit and notices.
+
+    The page ends here while there is nothing to show: a set to download, or a mistake.
+    """
+    choices = {choice.source: choice.label for choice in _choices()}
+    asked = st.query_params.get("source") or default
+    source = next((s for s in (asked, sources.STUDY + asked) if s in choices), None)
+    st.session_state[key] = source
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            label,
+            list(choices),
+            index=None,
+            format_func=choices.__getitem__,
+            key=key,
+            on_change=lambda: _choose(st.session_state[key] or default),
+            placeholder="Choose the pairs",
+        )
+        uploading = access.is_owner() and st.toggle("Upload a file", key=f"{key}-uploading")
+    if uploading:
+        with st.container(border=True):
+            upload_pairs(f"{key}-upload", on_stored=lambda stored: _uploaded(stored, key))
+    if source in catalogue.ENTRIES and not catalogue.is_at_hand(source):
+        _offer_download(catalogue.ENTRIES[source])
+        st.stop()
+    try:
+        dataset = open_source(source or asked)
+    except ParellaError as error:
+        show_error(error)
+        st.stop()
+    _describe(dataset)
+    return source or asked, dataset
+
+
+def open_source(source: str, question: str | None = None) -> Dataset:
+    """A source that this user may see. It is never a path, and never starts a download."""
+    if access.role() is access.Role.RATER:
+        raise AccessError("Raters see only their own study.")
+    if source in catalogue.ENTRIES:
+        if not catalogue.is_at_hand(source):
+            raise UnavailableError(
+                f"{source} has not been downloaded.",
+                "The owner can download it on the Agreement or Compare page.",
+            )
+        return _published(source, str(settings.home()))
+    if not access.is_owner():
+        raise AccessError(
+            "Only the owner can open studies and uploads.",
+            "Choose other pairs, or sign in with the link that Parella printed when it started.",
+        )
+    if source.startswith(uploads.PREFIX):
+        if source not in {upload.source for upload in uploads.stored()}:
+            raise InputError("That upload has been deleted.", "Choose other pairs.")
+        return _upload(source)
+    name = source.removeprefix(sources.STUDY)
+    return sources.load_source(sources.STUDY + name, ReadOptions(question=question))
+
+
+@st.cache_resource(show_spinner="Reading the pairs")
+def _published(name: str, home: str) -> Dataset:
+    return catalogue.load(name)
+
+
+@st.cache_resource(max_entries=4, show_spinner="Reading the pairs")
+def _upload(source: str) -> Dataset:
+    return sources.load_source(source)
+
+
+def _choices() -> list[_Choice]:
+    choices = [
+        _Choice(name, f"{entry.title} ({name})") for name, entry in catalogue.ENTRIES.items()
+    ]
+    if not access.is_owner():
+        return choices
+    studies = []
+    with user_errors():
+        studies = [_Choice(sources.STUDY + n, f"Study: {n}") for n in sources.study_names()]
+    stored = [_Choice(u.source, f"Upload: {u.name} ({u.summary})") for u in uploads.stored()]
+    return studies + stored + choices
+
+
+def _choose(source: str) -> None:
+    st.query_params["source"] = source
+    # These point into the pairs that were shown before.
+    for stale in ("pair", "question"):
+        st.query_params.pop(stale, None)
+
+
+def _uploaded(source: str, key: str) -> None:
+    _choose(source)
+    st.session_state[f"{key}-uploading"] = False
+
+
+def _offer_download(entry: catalogue.Entry) -> None:
+    st.markdown(f"**{plain(entry.title)}** is not on this machine yet. {_credit(entry.credit)}")
+    if not access.is_owner():
+        access.sign_in_hint("download it")
+    elif st.button(f"Download {entry.name}", type="primary"):
+        with user_errors():
+            with st.spinner("Downloading from GitHub"):
+                catalogue.load(entry.name)
+            st.rerun()
+
+
+def _credit(credit: Credit) -> str:
+    link = f" [Source]({credit.url})" if credit.url else ""
+    return f"By {plain(credit.makers)}. Licence: {plain(credit.licence)}.{link}"
+
+
+def _describe(dataset: Dataset) -> None:
+    st.caption(f"{dataset.counts()}. {_credit(dataset.credit) if dataset.credit else ''}")
+    if dataset.model_labelled:
+        st.warning(catalogue.MODEL_LABELLED)
+    notices = [notice for notice in dataset.notices if notice != catalogue.MODEL_LABELLED]
+    if len(notices) < _FOLDED_FROM:
+        show_notices(notices)
+    else:
+        with st.expander(f"{len(notices)} notes on this data"):
+            show_notices(notices)

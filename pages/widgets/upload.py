@@ -1,0 +1,121 @@
+"""Uploading pairs or ratings: see how the file was understood, correct it, then store it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+
+from core.datasets import uploads
+from core.datasets.exported import is_export
+from core.datasets.grid import Grid
+from core.datasets.mapping import map_columns
+from core.datasets.options import ReadOptions
+from core.datasets.reader import from_export, from_table, pairs_table
+from core.datasets.records import Dataset
+from core.datasets.table import read_grid
+from core.runtime.errors import ParellaError
+from pages.widgets import access, upload_settings
+from pages.widgets.text import plain, show_error, show_notices, user_errors
+
+_PREVIEW_PAIRS = 5
+
+
+def upload_pairs(key: str, on_stored: Callable[[str], None] | None = None) -> str | None:
+    """Returns `upload:ID` on the run after the owner stores a file.
+
+    `on_stored` is called with the same before that run, when it can still set widgets' state.
+    """
+    if not access.is_owner():
+        access.sign_in_hint("upload a file")
+        return None
+    # A new key is the only way to empty a file uploader.
+    turn = st.session_state.get(f"{key}-turn", 0)
+    file = st.file_uploader(
+        "Pairs or ratings: CSV, TSV, text, xlsx, xls, ods, JSON or JSONL", key=f"{key}-file-{turn}"
+    )
+    if file is None:
+        st.caption(
+            "The simplest file has the columns sentence_a and sentence_b, and a column for each "
+            "rater. You will see how it was understood before anything is stored."
+        )
+    elif dataset := _understand(file.getvalue(), file.name, f"{key}-{file.file_id}"):
+        st.button(
+            "Store and use",
+            type="primary",
+            key=f"{key}-store",
+            on_click=_store,
+            args=(dataset, key, on_stored),
+        )
+    _show_stored(key)
+    stored: str | None = st.session_state.pop(f"{key}-stored", None)
+    return stored
+
+
+def _understand(data: bytes, name: str, key: str) -> Dataset | None:
+    answer = st.container()
+    mapping = st.container()
+    try:
+        options = upload_settings.file_options(data, name, key)
+        grid = read_grid(data, options, name)
+        with mapping:
+            dataset = _mapped(grid, options, key)
+    except ParellaError as error:
+        with answer:
+            show_error(upload_settings.for_the_page(error))
+        return None
+    with answer:
+        _show_understood(dataset, grid)
+    return dataset
+
+
+def _mapped(grid: Grid, options: ReadOptions, key: str) -> Dataset:
+    if is_export(grid.rows[0]):
+        return from_export(grid, options)
+    table = pairs_table(grid, options)
+    columns = upload_settings.column_roles(table, map_columns(table, options), key)
+    options = replace(options, columns=columns)
+    return from_table(table, map_columns(table, options), options)
+
+
+def _show_understood(dataset: Dataset, grid: Grid) -> None:
+    scale = f" on the scale {dataset.scale[0]:g}–{dataset.scale[1]:g}" if dataset.scale else ""
+    st.success(f"Read from {plain(grid.form)}: **{dataset.counts()}**{scale}. Not stored yet.")
+    show_notices(map(upload_settings.without_flags, dataset.notices))
+    st.dataframe(dataset.table().head(_PREVIEW_PAIRS), hide_index=True, placeholder="–")
+
+
+def _store(dataset: Dataset, key: str, on_stored: Callable[[str], None] | None) -> None:
+    if not access.is_owner():
+        return
+    with user_errors():
+        notices = tuple(map(upload_settings.without_flags, dataset.notices))
+        source = uploads.store(replace(dataset, notices=notices)).source
+        st.session_state[f"{key}-turn"] = st.session_state.get(f"{key}-turn", 0) + 1
+        st.session_state[f"{key}-stored"] = source
+        if on_stored:
+            on_stored(source)
+
+
+def _show_stored(key: str) -> None:
+    stored = uploads.stored()
+    if not stored:
+        return
+    with st.expander("Stored uploads"):
+        for upload in stored:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(f"{plain(upload.name)}: {plain(upload.summary)}", width="stretch")
+                with st.popover("Delete", key=f"{key}-ask-{upload.id}"):
+                    st.write("Studies made from it keep their pairs.")
+                    st.button(
+                        "Delete for good",
+                        key=f"{key}-delete-{upload.id}",
+                        on_click=_delete,
+                        args=(upload,),
+                    )
+
+
+def _delete(upload: uploads.Upload) -> None:
+    if access.is_owner():
+        uploads.delete(upload.id)
+        if st.query_params.get("source") == upload.source:
+            del st.query_params["source"]

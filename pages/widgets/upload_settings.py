@@ -1,0 +1,124 @@
+"""The controls with which the owner corrects how an upload is read."""
+
+import re
+
+import pandas as pd
+import streamlit as st
+
+from core.datasets.delimited import DELIMITERS
+from core.datasets.mapping import ColumnMap
+from core.datasets.options import Layout, ReadOptions, Role, parse_scale
+from core.datasets.table import Table
+from core.datasets.workbooks import is_workbook, sheet_names
+from core.runtime.errors import ParellaError
+from core.runtime.files import digest
+
+_ROLES = {
+    Role.ID: "Id of the pair",
+    Role.SENTENCE_A: "Sentence A",
+    Role.SENTENCE_B: "Sentence B",
+    Role.LEMMAS_A: "Lemmas of A",
+    Role.LEMMAS_B: "Lemmas of B",
+    Role.PATTERN: "Pattern",
+    Role.PATTERN_B: "Pattern of B",
+    Role.RATER: "Who rated",
+    Role.RATING: "The rating",
+    Role.RATINGS: "Ratings of one rater or item",
+    Role.CONDITION: "A condition",
+    Role.IGNORE: "Leave out",
+}
+_LAYOUTS = {Layout.WIDE: "A pair", Layout.LONG: "One rating", Layout.SURVEY: "A rater"}
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "cp1252": "Windows, Western",
+    "mac-roman": "Old Macintosh",
+    "cp850": "MS-DOS, Western",
+    "cp1250": "Windows, Central European",
+    "cp1251": "Windows, Cyrillic",
+    "cp1256": "Windows, Arabic",
+    "gb18030": "Chinese",
+}
+_LANGUAGES = {"en": "English", "gl": "Galician", "es": "Spanish", "pt": "Portuguese"}
+_CONTROLS = {
+    "column": "the table of columns",
+    "layout": "“Each row is”",
+    "sheet": "“Sheet”",
+    "missing": "“Also means no rating”",
+    "delimiter": "“Separator”",
+    "encoding": "“Encoding”",
+}
+_FLAG = re.compile(rf"\(--({'|'.join(_CONTROLS)})\b[^()]*\)")
+_AUTOMATIC = "Automatic"
+
+
+def without_flags(message: str) -> str:
+    """The reader's remedies name options of the command line; here they are controls."""
+    return _FLAG.sub(lambda flag: f"(see {_CONTROLS[flag[1]]})", message)
+
+
+def for_the_page(error: ParellaError) -> ParellaError:
+    return ParellaError(error.cause, without_flags(error.remedy))
+
+
+def file_options(data: bytes, name: str, key: str) -> ReadOptions:
+    sheet = delimiter = encoding = None
+    with st.container(horizontal=True):
+        if len(sheets := sheet_names(data, name)) > 1:
+            sheet = st.selectbox("Sheet", sheets, None, key=f"{key}-sheet", placeholder=_AUTOMATIC)
+        layout = _choose("Each row is", {str(k): v for k, v in _LAYOUTS.items()}, key)
+        scale = st.text_input("Scale", key=f"{key}-scale", placeholder="Any, or such as 1-7")
+        language = _choose("Language", _LANGUAGES, key, "Not stated")
+    with st.expander("More settings"), st.container(horizontal=True):
+        header_row = st.number_input(
+            "Header row (0 for none)", 0, value=None, key=f"{key}-header", placeholder=_AUTOMATIC
+        )
+        if not is_workbook(data):
+            delimiter = _choose("Separator", DELIMITERS, key)
+            encoding = _choose("Encoding", _ENCODINGS, key)
+        missing = st.text_input("Also means no rating", key=f"{key}-na", placeholder="-99; skipped")
+        question = st.text_input("Question of an exported study", key=f"{key}-question")
+    return ReadOptions(
+        scale=parse_scale(scale) if scale.strip() else None,
+        sheet=sheet,
+        layout=Layout(layout) if layout else None,
+        header_row=header_row,
+        delimiter=delimiter,
+        encoding=encoding,
+        missing=tuple(filter(None, map(str.strip, missing.split(";")))),
+        language=language or "",
+        question=question.strip() or None,
+    )
+
+
+def column_roles(table: Table, guess: ColumnMap, key: str) -> dict[str, Role]:
+    """The roles that the owner has changed."""
+    shown = pd.DataFrame(
+        {
+            "Column": table.header,
+            "First cells": [" · ".join(column[:3]) for column in table.columns],
+            "Holds": [_ROLES[guess.roles[heading]] for heading in table.header],
+        }
+    )
+    st.caption("How each column was understood. Click under “Holds” to correct it.")
+    edited = st.data_editor(
+        shown,
+        # Edits are kept by position, so they must not outlive the table that they were made on.
+        key=f"{key}-{digest(table.form, *table.header, *shown['Holds'])}",
+        hide_index=True,
+        disabled=["Column", "First cells"],
+        column_config={
+            "First cells": st.column_config.TextColumn(width="large"),
+            "Holds": st.column_config.SelectboxColumn(
+                options=list(_ROLES.values()), required=True, width="medium"
+            ),
+        },
+    )
+    by_label = {label: role for role, label in _ROLES.items()}
+    chosen = dict(zip(table.header, map(by_label.__getitem__, edited["Holds"]), strict=True))
+    return {heading: role for heading, role in chosen.items() if role is not guess.roles[heading]}
+
+
+def _choose(label: str, labels: dict[str, str], key: str, unset: str = _AUTOMATIC) -> str | None:
+    return st.selectbox(
+        label, list(labels), None, labels.__getitem__, key=f"{key}-{label}", placeholder=unset
+    )
