@@ -56,9 +56,11 @@ _POSSIBLE = {
     Role.ID: _names(f"{_PAIR} ident identorixinal sentenceid code codigo"),
     Role.SENTENCE_A: {"a"},
     Role.SENTENCE_B: {"b"},
-    Role.RATER: _names("""subject subj subjectid suxeito sujeto sujeito user userid username usuario name
-        nome nombre person persoa persona pessoa email emailaddress correo correoelectronico
-        enderezodecorreoelectronico direcciondecorreoelectronico enderecodeemail"""),
+    Role.RATER: _names(
+        """subject subj subjectid suxeito sujeto sujeito user userid username usuario name nome
+        nombre person persoa persona pessoa email emailaddress correo correoelectronico
+        enderezodecorreoelectronico direcciondecorreoelectronico enderecodeemail"""
+    ),
     Role.RATING: _names("nota response answer resposta respuesta value valor label gold sim"),
 }
 _RANKS = {role: {name: rank for rank, name in enumerate(names)} for role, names in _CERTAIN.items()}
@@ -68,13 +70,19 @@ _INDEX = re.compile(r"|index|idx|indice|row|rownames?|fila|no|n|nr|num|numero|nu
 _MEAN = {"mean", "means", "average", "avg", "media", "medias", "promedio"}
 _SUMMARY = _MEAN | _names("""median mediana sum suma soma total totals totais totales std stdev variance varianza
     variancia deviation desviacion desvio count min max""")
-_DESIGN = _names("""condition cond list block group order trial set type category condicion condicao lista
-    bloque bloco grupo orde orden ordem tipo categoria""")
-_BACKGROUND = _names("""age idade edad year years ano anos gender sex xenero genero sexo consent consentimento
+_DESIGN = _names(
+    """condition cond list block group order trial set type category condicion condicao lista
+    bloque bloco grupo orde orden ordem tipo categoria"""
+)
+_BACKGROUND = _names(
+    """age idade edad year years ano anos gender sex xenero genero sexo consent consentimento
     consentimiento duration duracion duracao progress finished status latitude longitude
-    locationlatitude locationlongitude recaptchascore rt ms seconds""")
-_SURVEY_TOOL = _names("""timestamp marcatemporal marcadetempo marcadetiempo carimbodedatahora startdate responseid
-    recordeddate starttime submitdate""")
+    locationlatitude locationlongitude recaptchascore rt ms seconds"""
+)
+_SURVEY_TOOL = _names(
+    """timestamp marcatemporal marcadetempo marcadetiempo carimbodedatahora startdate responseid
+    recordeddate starttime submitdate"""
+)
 
 
 @lru_cache(maxsize=4096)
