@@ -1,0 +1,195 @@
+"""Incremental contextualisation (section 3.2.2): the equations, applied along a tree.
+
+`Composer.senses` only notes which word acts on which. `Composer.vectors` then computes the
+senses that are asked for, each once, and all those of one depth in a single sparse product.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from ..corpus.relations import Word
+from ..runtime.errors import InputError
+from .equations import (
+    contextualize,
+    is_empty,
+    keep,
+    paradigmatic_class,
+    selectional_preference,
+    spread,
+    strongest,
+    unit,
+)
+from .space import Space
+from .tree import Direction, Tree
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are the paper's, with the cut that the authors' programs make."""
+
+    theta: float = 0.0
+    """θ: a class holds the words whose association is above it."""
+    contexts_per_word: int | None = None
+    """N, where it is to be lower than the space's own."""
+    cut: int = 200
+    """How many contexts a composed vector keeps after each step; 0 for all."""
+    without_contexts: frozenset[int] = frozenset()
+    """Columns taken out of the vectors of the sentence's words."""
+    without_members: frozenset[int] = frozenset()
+    """Rows taken out of every class."""
+
+    def __post_init__(self) -> None:
+        if not (math.isfinite(self.theta) and self.theta >= 0):
+            raise InputError(f"θ is {self.theta}.", "Give a number that is 0 or more.")
+        if self.contexts_per_word is not None and self.contexts_per_word < 1:
+            raise InputError(f"N is {self.contexts_per_word}.", "Keep at least 1 context per word.")
+        if self.cut < 0:
+            raise InputError(f"The cut is {self.cut}.", "Give a number of contexts, or 0 for none.")
+
+
+class Preference(NamedTuple):
+    """What `source` asks of the word at the other end of a dependency."""
+
+    source: "Sense"
+    relation: str
+    of_head: bool
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Sense:
+    """A word out of context, or the sense `before` after one more preference has acted on it."""
+
+    word: Word
+    before: "Sense | None" = None
+    preference: Preference | None = None
+    depth: int = 0
+    backs_off: bool = False
+    """Whether the step is skipped if it would leave no context."""
+
+
+class Step(NamedTuple):
+    before: Sense
+    preference: Preference
+    after: Sense
+
+
+def history(sense: Sense) -> list[Step]:
+    """The steps that lead to a sense, the first one first."""
+    if sense.before is None or sense.preference is None:
+        return []
+    return [*history(sense.before), Step(sense.before, sense.preference, sense)]
+
+
+class Composer:
+    """Composes trees in one space, and remembers the senses that they share."""
+
+    def __init__(self, space: Space, settings: Settings) -> None:
+        self.space = space
+        self.settings = settings
+        self.static = _static_vectors(space, settings.contexts_per_word)
+        self._senses: dict[Word | tuple[Sense, Preference, bool], Sense] = {}
+        self._composed: dict[tuple[Tree, Direction], list[Sense]] = {}
+        self._rows: dict[Sense, int] = {}
+        self._vectors = csr_array((0, len(space.contexts)))
+
+    def out_of_context(self, tree: Tree) -> list[Sense]:
+        return [self._senses.get(word) or self._first_sense(word) for word in tree.words]
+
+    def senses(self, tree: Tree, direction: Direction) -> list[Sense]:
+        """Each word's sense once every dependency has been applied, in one direction."""
+        if (tree, direction) in self._composed:
+            return self._composed[tree, direction]
+        senses, backs_off = self.out_of_context(tree), tree.is_open
+        for head, relation, dependent in tree.in_order(direction):
+            on_head = Preference(senses[dependent], relation, of_head=True)
+            on_dependent = Preference(senses[head], relation, of_head=False)
+            senses[head] = self._next_sense(senses[head], on_head, backs_off)
+            senses[dependent] = self._next_sense(senses[dependent], on_dependent, backs_off)
+        self._composed[tree, direction] = senses
+        return senses
+
+    def vectors(self, senses: Sequence[Sense]) -> csr_array:
+        """A row of length 1 for each sense, or an empty row where no context is left."""
+        for depth, group in groupby(self._missing(senses), key=lambda sense: sense.depth):
+            new = list(group)
+            vectors = self._contextualize(new) if depth else self._look_up(new)
+            self._rows.update((sense, row) for row, sense in enumerate(new, len(self._rows)))
+            self._vectors = vstack([self._vectors, vectors], format="csr")
+        return self._vectors[[self._rows[sense] for sense in senses]]
+
+    def classes(self, preferences: Sequence[Preference]) -> csr_array:
+        """The paradigmatic class behind each preference, over the space's words."""
+        sources = [preference.source for preference in preferences]
+        linked = self.vectors(sources)
+        if self.settings.theta:
+            linked = linked.multiply(self._static_rows(sources) > self.settings.theta)
+        slots = np.array([self._slot(preference) for preference in preferences])
+        classes = paradigmatic_class(self.space, linked, slots)
+        return _without(classes, self.settings.without_members)
+
+    def _contextualize(self, senses: Sequence[Sense]) -> csr_array:
+        steps = [history(sense)[-1] for sense in senses]
+        # Many sentences share a noun, and so its preference.
+        distinct = {p: row for row, p in enumerate(dict.fromkeys(s.preference for s in steps))}
+        preferences = selectional_preference(self.classes(list(distinct)), self.static)
+        before = self.vectors([step.before for step in steps])
+        after = contextualize(before, preferences[[distinct[step.preference] for step in steps]])
+        if self.settings.cut:
+            after = strongest(after, self.settings.cut)
+        skipped = is_empty(after) & np.array([sense.backs_off for sense in senses])
+        if skipped.any():
+            after = after + keep(before, spread(skipped, before))
+        return unit(after)
+
+    def _look_up(self, senses: Sequence[Sense]) -> csr_array:
+        return unit(_without(self._static_rows(senses), self.settings.without_contexts))
+
+    def _static_rows(self, senses: Sequence[Sense]) -> csr_array:
+        rows = [self.space.words.find(sense.word) for sense in senses]
+        found = self.static[[row or 0 for row in rows]]
+        return keep(found, spread(np.array([row is not None for row in rows]), found))
+
+    def _slot(self, preference: Preference) -> int:
+        start, end = self.space.contexts.span(preference.relation, preference.of_head)
+        return int(self.space.contexts.slots[start]) if start < end else -1
+
+    def _missing(self, senses: Sequence[Sense]) -> list[Sense]:
+        """What must be computed for these senses, the shallowest first."""
+        missing: dict[Sense, None] = {}
+        waiting = list(senses)
+        while waiting:
+            sense = waiting.pop()
+            if sense not in self._rows and sense not in missing:
+                missing[sense] = None
+                if sense.before and sense.preference:
+                    waiting += [sense.before, sense.preference.source]
+        return sorted(missing, key=lambda sense: sense.depth)
+
+    def _first_sense(self, word: Word) -> Sense:
+        return self._senses.setdefault(word, Sense(word))
+
+    def _next_sense(self, before: Sense, preference: Preference, backs_off: bool) -> Sense:
+        key = (before, preference, backs_off)
+        if key not in self._senses:
+            depth = max(before.depth, preference.source.depth) + 1
+            self._senses[key] = Sense(before.word, before, preference, depth, backs_off)
+        return self._senses[key]
+
+
+@lru_cache(maxsize=2)
+def _static_vectors(space: Space, contexts_per_word: int | None) -> csr_array:
+    """The space's vectors, as if each word had kept only N contexts by log-likelihood."""
+    if contexts_per_word is None or contexts_per_word >= space.recipe.contexts_per_word:
+        return space.vectors
+    return space.vectors.multiply(strongest(space.association, contexts_per_word) > 0)
+
+
+def _without(matrix: csr_array, columns: frozenset[int]) -> csr_array:
+    return keep(matrix, ~np.isin(matrix.indices, list(columns))) if columns else matrix

@@ -1,0 +1,60 @@
+"""A score as a sum over contexts, and what every way of scoring two trees has in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import numpy.typing as npt
+from scipy.sparse import csr_array
+
+from ..corpus.relations import describe
+from .association import Floats
+from .equations import is_empty
+from .incremental import Composer
+from .space import Space
+from .tree import Direction, Tree
+
+TreePair = tuple[Tree, Tree]
+
+
+@dataclass(frozen=True, eq=False)
+class Similarity:
+    """Pairs × contexts. A row of `contributions` sums to the pair's score."""
+
+    contributions: csr_array
+    scored: npt.NDArray[np.bool_]
+
+    @property
+    def scores(self) -> Floats:
+        """NaN for a pair that could not be scored, which is not one with nothing in common."""
+        return np.where(self.scored, self.contributions.sum(axis=1), np.nan)
+
+
+def cosine(a: csr_array, b: csr_array) -> Similarity:
+    """Of rows of length 1."""
+    return Similarity(a.multiply(b), ~is_empty(a) & ~is_empty(b))
+
+
+@dataclass(frozen=True)
+class Method(ABC):
+    """One variant of the dependency model."""
+
+    name: str
+    label: str
+    positions: Callable[[Tree], list[int]]
+    """The words that stand for a sentence; none where the method does not apply."""
+    needs: str
+    """What such a sentence lacks, as in "these sentences have no …"."""
+    direction: Direction | None = None
+
+    def applies(self, pair: TreePair) -> bool:
+        return all(self.positions(tree) for tree in pair)
+
+    @abstractmethod
+    def compare(self, composer: Composer, pairs: Sequence[TreePair]) -> Similarity:
+        """For pairs to which the method applies."""
+
+    def describe(self, space: Space, column: int, mark: Callable[[str], str] = str) -> str:
+        """A column of the contributions, in plain words."""
+        return describe(space.context(column), mark)

@@ -1,0 +1,69 @@
+"""Every variant of the dependency model by name, and its scores for many pairs."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ..corpus.relations import Word
+from ..runtime.errors import InputError
+from ..runtime.progress import Progress, silent
+from .association import Floats
+from .baselines import BASELINES
+from .incremental import Composer, Settings
+from .similarity import Method, TreePair
+from .space import Space
+from .table2 import HEAD, TABLE_2
+from .tree import Tree
+
+METHODS: dict[str, Method] = {m.name: m for m in (*TABLE_2, HEAD, *BASELINES)}
+DEFAULT = "l2r-verb"
+
+_WORDS_AT_ONCE = 1_500
+"""A preference can span most of the space, so memory grows with the words composed together."""
+
+
+def find_method(name: str) -> Method:
+    if name not in METHODS:
+        raise InputError(f"There is no variant “{name}”.", f"Use one of {', '.join(METHODS)}.")
+    return METHODS[name]
+
+
+def offered(pairs: Sequence[TreePair]) -> list[Method]:
+    """All but `l2r-head`, where that would only repeat `l2r-verb`."""
+    lacks_verbs = any(tree.root is not None and tree.verb is None for p in pairs for tree in p)
+    return [method for method in METHODS.values() if lacks_verbs or method is not HEAD]
+
+
+def score_pairs(
+    space: Space,
+    pairs: Sequence[TreePair],
+    methods: Sequence[Method],
+    settings: Settings | None = None,
+    progress: Progress = silent,
+) -> dict[str, Floats]:
+    """Each method's score for each pair; NaN where it does not apply, or no context is left."""
+    scores = {method.name: np.full(len(pairs), np.nan) for method in methods}
+    for batch in _batches(pairs):
+        progress(batch[0] / len(pairs), f"Composing pair {batch[0] + 1:,} of {len(pairs):,}")
+        composer = Composer(space, settings or Settings())
+        for method in methods:
+            if rows := [row for row in batch if method.applies(pairs[row])]:
+                scores[method.name][rows] = method.compare(
+                    composer, [pairs[r] for r in rows]
+                ).scores
+    return scores
+
+
+def unknown_words(space: Space, trees: Iterable[Tree]) -> list[Word]:
+    """The words with no vector, in order of appearance."""
+    words = dict.fromkeys(word for tree in trees for word in tree.words)
+    return [word for word in words if space.row(word) is None]
+
+
+def _batches(pairs: Sequence[TreePair]) -> list[list[int]]:
+    batches: dict[int, list[int]] = {}
+    words = 0
+    for row, (a, b) in enumerate(pairs):
+        batches.setdefault(words // _WORDS_AT_ONCE, []).append(row)
+        words += len(a.words) + len(b.words)
+    return list(batches.values())
