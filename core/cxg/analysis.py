@@ -1,0 +1,92 @@
+"""A grammar laid over single sentences."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .decodable import tile
+from .grammar import Grammar
+from .text import SKIPPED_TAGS, TAGS, Word, normal_form, text_of
+
+
+@dataclass(frozen=True)
+class Span:
+    construction: int
+    start: int
+    stop: int
+    tiled: bool
+    """Whether the shortest description of the sentence uses this match."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    words: Sequence[Word]
+    spans: Sequence[Span]
+    unknown: Sequence[str]
+    bits: float
+    """The decodable length for someone who has the grammar, at its stored counts."""
+    saved: float
+    """How many bits more it would take with every word a literal."""
+
+    @property
+    def constructions(self) -> set[int]:
+        return {span.construction for span in self.spans}
+
+    @property
+    def is_understood(self) -> bool:
+        """Text in another language would get tags and matches too, but meaningless ones."""
+        return 2 * len(self.unknown) <= len(self.words) and bool(self.words)
+
+    def phrase(self, construction: int) -> str:
+        """The words of a construction's first match."""
+        span = next(span for span in self.spans if span.construction == construction)
+        return " ".join(form for form, _ in self.words[span.start : span.stop])
+
+
+def analyse(grammar: Grammar, lines: Sequence[Sequence[Word]]) -> list[Analysis]:
+    text = text_of(lines)
+    matches = grammar.match(text)
+    tiles = tile(matches, grammar.gains)
+    literal_price, end_price = _prices(grammar)
+    analyses = []
+    for words, first in zip(lines, text.starts.tolist(), strict=True):
+        spans = [
+            Span(found, at, at + len(grammar.slots[found]), bool(tiles[first + at] == found))
+            for at in range(len(words))
+            for found in sorted(matches.at.row(first + at).tolist())
+        ]
+        saved = math.fsum(grammar.gains[span.construction] for span in spans if span.tiled)
+        literals = math.fsum(grammar.background.bits(word) + literal_price for word in words)
+        unknown = [form for form, _ in words if not grammar.tagger.knows(form)]
+        analyses.append(Analysis(words, spans, unknown, literals + end_price - saved, saved))
+    return analyses
+
+
+def analyse_sentences(
+    grammar: Grammar, sentences: Sequence[str], parser: str = ""
+) -> list[Analysis]:
+    """Without a parser, the sentences are tagged from the grammar's own lexicon."""
+    tag = _parser_tagger(parser) if parser else grammar.tagger.tag
+    return analyse(grammar, [tag(sentence) for sentence in sentences])
+
+
+def _parser_tagger(spec: str) -> Callable[[str], list[Word]]:
+    from ..corpus.parsers import load_parser
+
+    parser = load_parser(spec)
+    return lambda text: [
+        (normal_form(token.form), token.upos if token.upos in TAGS else "X")
+        for sentence in parser.parse(text)
+        for token in sentence
+        if token.upos not in SKIPPED_TAGS
+    ]
+
+
+def _prices(grammar: Grammar) -> tuple[float, float]:
+    """The bits of one LITERAL and of one END."""
+    uses = np.array([construction.uses for construction in grammar.constructions], np.int64)
+    lines = grammar.origin.held_out_lines
+    symbols = uses.sum() + grammar.literals + lines + (len(uses) + 2) / 2
+    return math.log2(symbols / (grammar.literals + 0.5)), math.log2(symbols / (lines + 0.5))

@@ -1,0 +1,37 @@
+"""The array types that the compiled parts share."""
+
+from typing import NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+
+Ints = npt.NDArray[np.int32]
+Longs = npt.NDArray[np.int64]
+Floats = npt.NDArray[np.float64]
+Flags = npt.NDArray[np.bool_]
+Points = npt.NDArray[np.float32]
+
+
+class Ragged(NamedTuple):
+    """Rows of different lengths: row `i` is `values[offsets[i] : offsets[i + 1]]`."""
+
+    values: Ints
+    offsets: Longs
+
+    def row(self, index: int) -> Ints:
+        return self.values[self.offsets[index] : self.offsets[index + 1]]
+
+    def row_numbers(self) -> Ints:
+        """For each value, the row that it is in."""
+        rows = np.arange(len(self.offsets) - 1, dtype=np.int32)
+        return np.repeat(rows, np.diff(self.offsets))
+
+
+def offsets_of(sizes: Ints | Longs) -> Longs:
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def spans(starts: Longs, stops: Longs) -> Longs:
+    """Every index of each half-open span, one span after another."""
+    offsets = offsets_of(stops - starts)
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], stops - starts)

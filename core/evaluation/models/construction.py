@@ -1,0 +1,96 @@
+"""`cxg:GRAMMAR`: the constructions that two sentences share, and how cheaply each is encoded."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from ...cxg import registry
+from ...datasets.records import Pair
+from ...runtime.files import digest
+from ...runtime.progress import Progress, silent
+from ..model import Options, Scores, Variant
+
+RECIPE = "1"
+NAMED_WORDS = 12
+
+
+@dataclass(frozen=True)
+class ConstructionModel:
+    grammar: str
+    options: Options = field(default_factory=Options)
+
+    @property
+    def spec(self) -> str:
+        return f"cxg:{self.grammar}"
+
+    @property
+    def label(self) -> str:
+        return f"Constructions ({Path(self.grammar).name})"
+
+    def fingerprint(self) -> str:
+        return digest("cxg", RECIPE, registry.fingerprint(self.grammar), self.options.parser)
+
+    def score(self, pairs: Sequence[Pair], progress: Progress = silent) -> Scores:
+        # These import numba, which cached scores do without.
+        from ...cxg.analysis import analyse_sentences
+        from ...cxg.similarity import construction_profile, cosine, link_profiles
+
+        progress(0, "Matching constructions")
+        grammar = registry.load_grammar(self.grammar)
+        texts = list(dict.fromkeys(side.text for pair in pairs for side in (pair.a, pair.b)))
+        analyses = analyse_sentences(grammar, texts, self.options.parser)
+        read = {
+            text: analysis
+            for text, analysis in zip(texts, analyses, strict=True)
+            if analysis.is_understood
+        }
+        whole = {text: construction_profile(grammar, found) for text, found in read.items()}
+        links = dict(zip(read, link_profiles(grammar, list(read.values())), strict=True))
+        sides = [(pair.a.text, pair.b.text) for pair in pairs]
+        shared, linked = (
+            np.array([cosine(profiles.get(a, {}), profiles.get(b, {})) for a, b in sides])
+            for profiles in (whole, links)
+        )
+        cheapness = {text: -found.bits / len(found.words) for text, found in read.items()}
+        saving = {text: found.saved / len(found.words) for text, found in read.items()}
+        variants = (
+            Variant("shared", "Shared constructions", shared),
+            Variant("shared-links", "Shared links of constructions", linked),
+            _lesser("cheapness", "Cheapness of the dearer sentence", cheapness, sides),
+            _lesser("saving", "Bits saved on the less typical sentence", saving, sides),
+        )
+        unknown = Counter(form for analysis in analyses for form in analysis.unknown)
+        bare = sum(not profile for profile in whole.values())
+        notices = _notices(len(texts), len(texts) - len(read), bare, unknown)
+        return Scores(variants, notices=notices, pairwise=True)
+
+
+def _lesser(
+    name: str, label: str, values: Mapping[str, float], sides: Sequence[tuple[str, str]]
+) -> Variant:
+    """A pair is rated high only if both sentences make sense, so the worse one decides."""
+    both = np.array([[values.get(text, math.nan) for text in side] for side in sides])
+    return Variant(name, label, both.reshape(-1, 2).min(axis=1), cosine=False)
+
+
+def _notices(total: int, unread: int, bare: int, unknown: Counter[str]) -> tuple[str, ...]:
+    notices = []
+    if unread:
+        notices.append(
+            f"The grammar knows under half the words in {unread:,} of {total:,} sentences, "
+            "and leaves their pairs unscored."
+        )
+    if bare:
+        notices.append(
+            f"{bare:,} of {total:,} sentences match no whole construction, which takes three "
+            "words or more. Their pairs have no score for shared constructions."
+        )
+    if unknown:
+        named = ", ".join(form for form, _ in unknown.most_common(NAMED_WORDS))
+        more = f" and {len(unknown) - NAMED_WORDS:,} more" if len(unknown) > NAMED_WORDS else ""
+        notices.append(f"Words that the grammar lacks, and tags by their endings: {named}{more}.")
+    return tuple(notices)
