@@ -16,11 +16,14 @@ BLOCK_BYTES = 16 * limits.MEGABYTE
 
 @dataclass(frozen=True)
 class Block:
-    """Whole lines of one file, ending in `\\n`. UTF-16 has been recoded, and nothing else has."""
+    """A piece of one file, with `\\n` for line ends. UTF-16 has been recoded, and nothing else has."""
 
     file: str
     first_line: int
     data: bytes
+
+    def place(self) -> str:
+        return self.file if self.first_line == 1 else f"{self.file} from line {self.first_line}"
 
 
 @dataclass(frozen=True)

@@ -101,8 +101,7 @@ def _lines(block: Block) -> pl.DataFrame:
     except pl.exceptions.ComputeError:
         from ..runtime.decoding import decode
 
-        place = f"{block.file} (lines counted from {block.first_line})"
-        table = _split(decode(block.data, block.file if block.first_line == 1 else place).encode())
+        table = _split(decode(block.data, block.place()).encode())
     identifier = pl.col("id").str.strip_chars(" \ufeff\x1a\xa0").fill_null("")
     return (
         table.with_row_index("line")

@@ -116,7 +116,7 @@ class _Tree:
         self.heads = replacement[self.heads]
 
     def demote_prepositions(self) -> None:
-        """spaCy hangs a noun on its preposition; UD marks the noun with it. The first mark counts."""
+        """spaCy hangs a noun on its preposition; UD marks the noun with it."""
         is_case = np.array([name.partition(":")[0] == "case" for name in self.label_names])
         marks = np.flatnonzero(is_case[self.labels] & self.has_tag("ADP"))
         marked, first = np.unique(self.heads[marks], return_index=True)

@@ -16,7 +16,14 @@ import zstandard
 from ..runtime.errors import InputError
 
 CONLLU_SUFFIXES = (".conllu", ".conll")
-COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+
+_PACKERS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": zstandard.open,
+}
+COMPRESSED_SUFFIXES = tuple(_PACKERS)
 
 
 def corpus_files(paths: Iterable[Path], suffixes: Sequence[str] = CONLLU_SUFFIXES) -> list[Path]:
@@ -91,6 +98,12 @@ def open_unpacked(
         raise InputError(
             f"{path} is damaged or cut short: {error}.", "Copy or compress it again."
         ) from error
+
+
+def open_packed(path: Path, suffix: str) -> IO[bytes]:
+    """A file to write, compressed if the suffix is one of `COMPRESSED_SUFFIXES`."""
+    stream: IO[bytes] = _PACKERS.get(suffix.lower(), open)(path, "wb")
+    return stream
 
 
 def _unpacker(start: bytes) -> Callable[[Any], Any]:

@@ -1,0 +1,173 @@
+"""spaCy, Stanza and UDPipe behind one interface: paragraphs in, CoNLL-U out."""
+
+import importlib
+import os
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from ..runtime import settings
+from ..runtime.errors import InputError, UnavailableError
+from .blocks import Block
+from .conllu import Token, read_tokens, sentences
+
+Annotate = Callable[[Sequence[str]], str]
+
+_MODULES = {"spacy": "spacy", "stanza": "stanza", "udpipe": "ufal.udpipe"}
+
+
+@dataclass(frozen=True)
+class Parser:
+    _annotate: Annotate
+    _turn: threading.Lock = field(default_factory=threading.Lock)
+
+    def conllu(self, paragraphs: Sequence[str]) -> str:
+        """No sentence spans two paragraphs, and each has one comment: `# text`."""
+        tidy = [" ".join(paragraph.split()) for paragraph in paragraphs if paragraph.strip()]
+        if not tidy:
+            return ""
+        with self._turn:
+            lines = self._annotate(tidy).strip("\n").split("\n")
+        kept = (line for line in lines if not line.startswith("#") or line.startswith("# text = "))
+        return "\n".join(kept) + "\n\n"
+
+    def parse(self, text: str) -> list[tuple[Token, ...]]:
+        return sentences(read_tokens(Block("The parser's output", 1, self.conllu([text]).encode())))
+
+
+@lru_cache(maxsize=2)
+def load_parser(spec: str) -> Parser:
+    """`spacy:NAME_OR_FOLDER`, `stanza:LANGUAGE` or `udpipe:FILE`. Nothing is downloaded."""
+    kind, model = split_spec(spec)
+    try:
+        library = importlib.import_module(_MODULES[kind])
+    except ImportError as error:
+        raise UnavailableError(
+            f"The parser {spec} needs {_MODULES[kind]}, which is not installed.",
+            f"Install it with: pip install 'parella[{kind}]'",
+        ) from error
+    return Parser({"spacy": _spacy, "stanza": _stanza, "udpipe": _udpipe}[kind](library, model))
+
+
+def split_spec(spec: str) -> tuple[str, str]:
+    kind, _, model = spec.partition(":")
+    if kind not in _MODULES or not model:
+        raise InputError(
+            f"“{spec}” does not name a parser.",
+            "Write spacy:NAME (spacy:en_core_web_sm), stanza:LANGUAGE (stanza:gl) or udpipe:FILE.",
+        )
+    return kind, model
+
+
+def installed_parsers(language: str) -> list[str]:
+    """The parsers on this machine for a language code, found without importing any."""
+    if not language.isalpha():
+        return []
+    found = []
+    if find_spec("ufal") and (model := settings.home("parsers") / f"{language}.udpipe").is_file():
+        found.append(f"udpipe:{model}")
+    if find_spec("spacy"):
+        names = sorted(point.name for point in entry_points(group="spacy_models"))
+        found += [f"spacy:{name}" for name in names if name.startswith(f"{language}_")]
+    stanza_models = Path(os.environ.get("STANZA_RESOURCES_DIR") or Path.home() / "stanza_resources")
+    if find_spec("stanza") and (stanza_models / language / "depparse").is_dir():
+        found.append(f"stanza:{language}")
+    return found
+
+
+def _spacy(spacy: Any, model: str) -> Annotate:
+    try:
+        pipeline = spacy.load(_spacy_folder(model), exclude=["ner"])
+    except (OSError, ValueError) as error:
+        raise UnavailableError(
+            f"spaCy cannot load {model}: {str(error).splitlines()[0]}",
+            "Use a pipeline made for this version of spaCy, of built-in components only.",
+        ) from error
+    if "parser" not in pipeline.pipe_names:
+        raise InputError(
+            f"The spaCy pipeline {model} has no parser.", "Use one such as en_core_web_sm."
+        )
+
+    def annotate(paragraphs: Sequence[str]) -> str:
+        documents = pipeline.pipe(paragraphs, batch_size=32)
+        return "\n".join(_spacy_sentence(span) for document in documents for span in document.sents)
+
+    return annotate
+
+
+def _spacy_folder(model: str) -> Path:
+    """Loading by name would import the model's package, and so run its code."""
+    package = find_spec(model) if model.isidentifier() else None
+    for folder in (model, *(package and package.submodule_search_locations or ())):
+        for pattern in ("config.cfg", "*/config.cfg"):
+            if config := max(Path(folder).expanduser().glob(pattern), default=None):
+                return config.parent
+    raise UnavailableError(
+        f"There is no spaCy pipeline called {model}, and no folder with one.",
+        "Install it with `python -m spacy download NAME`, or give its folder.",
+    )
+
+
+def _spacy_sentence(span: Any) -> str:
+    lines = [f"# text = {span.text}"]
+    for token in span:
+        is_root = token.head.i == token.i
+        fields = (
+            token.i - span.start + 1,
+            token.text,
+            token.lemma_,
+            token.pos_,
+            token.tag_,
+            token.morph,
+            0 if is_root else token.head.i - span.start + 1,
+            "root" if is_root else token.dep_,
+            "",
+            "" if token.whitespace_ or token.i == len(token.doc) - 1 else "SpaceAfter=No",
+        )
+        lines.append("\t".join(str(value) or "_" for value in fields))
+    return "\n".join(lines) + "\n"
+
+
+def _stanza(stanza: Any, language: str) -> Annotate:
+    try:
+        # Stanza adds its multiword expander for the languages that have one.
+        pipeline = stanza.Pipeline(
+            language, processors="tokenize,pos,lemma,depparse", download_method=None, verbose=False
+        )
+    except (OSError, ValueError) as error:
+        raise UnavailableError(
+            f"Stanza has no models for “{language}” on this machine.",
+            "Get them once in Python, with stanza.download(LANGUAGE).",
+        ) from error
+
+    def annotate(paragraphs: Sequence[str]) -> str:
+        return "\n\n".join(f"{document:C}" for document in pipeline.bulk_process(list(paragraphs)))
+
+    return annotate
+
+
+def _udpipe(udpipe: Any, file: str) -> Annotate:
+    model = udpipe.Model.load(str(Path(file).expanduser()))
+    if model is None:
+        raise UnavailableError(
+            f"Cannot load {file} as a UDPipe model.",
+            "Give the path of a complete .udpipe file (UDPipe 1), as ÚFAL publishes them.",
+        )
+
+    def annotate(paragraphs: Sequence[str]) -> str:
+        default, error = udpipe.Pipeline.DEFAULT, udpipe.ProcessingError()
+        pipeline = udpipe.Pipeline(model, "tokenizer=normalized_spaces", default, default, "conllu")
+        parsed: str = pipeline.process("\n\n".join(paragraphs) + "\n", error)
+        if error.occurred():
+            raise InputError(
+                f"UDPipe failed with {file}: {error.message}",
+                "Use a model with a tokeniser, a tagger and a parser.",
+            )
+        return parsed
+
+    return annotate

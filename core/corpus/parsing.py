@@ -1,0 +1,158 @@
+"""Raw text to CoNLL-U, in parts that outlive an interruption."""
+
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import count, pairwise
+from pathlib import Path
+
+from ..runtime import limits
+from ..runtime.decoding import decode
+from ..runtime.errors import InputError, LimitError
+from ..runtime.files import atomic, digest
+from ..runtime.progress import Progress, silent, stage
+from ..runtime.shards import map_shards
+from .blocks import Block, read_blocks
+from .parsers import load_parser, split_spec
+from .streams import check_output, corpus_files, open_packed
+
+TEXT_SUFFIXES = (".txt",)
+PART_BYTES = 64 * 1024
+"""A few seconds of parsing, which is what an interruption loses on each core."""
+
+_VERSION = "1"
+_CONLLU_LINE = re.compile(r"^1(\t[^\t\n]+){9}$", re.MULTILINE)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff]")
+_WORD_LINE = re.compile(r"^[0-9]+\t", re.MULTILINE)
+_TEXT_COMMENT = re.compile(r"^(?=# text = )", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Parsed:
+    sentences: int
+    tokens: int
+    notices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Part:
+    key: str
+    paragraphs: list[str]
+
+
+@dataclass
+class _Plan:
+    """The parts in order, each with the name of the document that it begins, if any."""
+
+    parts: list[tuple[str, str]] = field(default_factory=list)
+    reused: int = 0
+    lines: int = 0
+    broken_lines: int = 0
+
+
+def parse_files(
+    paths: Sequence[Path],
+    spec: str,
+    out: Path,
+    *,
+    wrapped: bool = False,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Parsed:
+    """Each line is a paragraph; in `wrapped` text, a blank line ends one.
+
+    Finished parts wait in a folder beside `out`, named by the parser and their text, so a second
+    run parses only what is missing or has changed.
+    """
+    split_spec(spec)
+    files = corpus_files(paths, TEXT_SUFFIXES)
+    check_output(out, files)
+    folder, plan = out.with_name(f"{out.name}.parella-parts"), _Plan()
+
+    def unfinished() -> Iterator[_Part]:
+        cut = partial(_end_of_paragraphs, wrapped=wrapped)
+        blocks = read_blocks(files, stage(progress, 0.0, 0.97), size=PART_BYTES, cut=cut)
+        file = ""
+        for block in blocks:
+            paragraphs = _paragraphs(block, wrapped)
+            key = digest(_VERSION, spec, *paragraphs)
+            plan.parts.append((key, "" if block.file == file else Path(block.file).name))
+            plan.lines += len(paragraphs)
+            plan.broken_lines += sum(map(_continues, pairwise(paragraphs)))
+            file = block.file
+            if (folder / key).exists():
+                plan.reused += 1
+            else:
+                yield _Part(key, paragraphs)
+
+    for key, conllu in map_shards(partial(_parse, spec), unfinished(), scheduler, processes=True):
+        with atomic(folder / key) as scratch:
+            scratch.write_bytes(conllu.encode())
+    progress(0.97, f"Writing {out.name}")
+    sentences, tokens = _join(plan, folder, out)
+    shutil.rmtree(folder)
+    return Parsed(sentences, tokens, tuple(_notices(plan, wrapped)))
+
+
+def _end_of_paragraphs(data: bytes, wrapped: bool) -> int:
+    """After the last paragraph or, in one that fills a whole part, at the best place left."""
+    if len(data) < PART_BYTES:
+        return 0
+    for end in (b"\n\n" if wrapped else b"\n", b".\n", b". ", "。".encode(), b"\n", b" "):
+        if (place := data.rfind(end)) >= 0:
+            return place + len(end)
+    return 0
+
+
+def _paragraphs(block: Block, wrapped: bool) -> list[str]:
+    text = decode(block.data, block.place())
+    if _CONLLU_LINE.search(text):
+        raise InputError(
+            f"{block.file} is CoNLL-U already.", "Give it to `parella space build` as it is."
+        )
+    pieces = re.split(r"\n\s*\n" if wrapped else r"\n", _CONTROL.sub(" ", text))
+    paragraphs = [" ".join(piece.split()) for piece in pieces if piece.strip()]
+    if any(len(paragraph) > limits.RAW_PARAGRAPH_CHARACTERS for paragraph in paragraphs):
+        raise LimitError(
+            f"{block.place()} has more than {limits.RAW_PARAGRAPH_CHARACTERS:,} characters "
+            "with no space or line end.",
+            "Check that it is plain text, and put each paragraph on its own line.",
+        )
+    return paragraphs
+
+
+def _continues(lines: tuple[str, str]) -> bool:
+    return lines[0][-1].isalpha() and lines[1][0].islower()
+
+
+def _parse(spec: str, part: _Part) -> tuple[str, str]:
+    return part.key, load_parser(spec).conllu(part.paragraphs)
+
+
+def _join(plan: _Plan, folder: Path, out: Path) -> tuple[int, int]:
+    """Write the parts as one file with numbered sentences. Returns its sentences and tokens."""
+    if not plan.lines:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise InputError("There is no text to parse.", "Give files with plain text in them.")
+    numbers, tokens = count(1), 0
+    with atomic(out) as scratch, open_packed(scratch, out.suffix) as stream:
+        for key, document in plan.parts:
+            conllu = (folder / key).read_bytes().decode()
+            tokens += len(_WORD_LINE.findall(conllu))
+            conllu = _TEXT_COMMENT.sub(lambda _: f"# sent_id = {next(numbers)}\n", conllu)
+            if document and conllu:
+                conllu = f"# newdoc id = {' '.join(document.split())}\n{conllu}"
+            stream.write(conllu.encode(errors="replace"))
+    return next(numbers) - 1, tokens
+
+
+def _notices(plan: _Plan, wrapped: bool) -> Iterator[str]:
+    if plan.reused:
+        yield f"Resumed: {plan.reused:,} of {len(plan.parts):,} parts were parsed already."
+    if not wrapped and plan.broken_lines > plan.lines / 4:
+        yield (
+            f"{plan.broken_lines:,} of {plan.lines:,} lines seem to continue a sentence, and each "
+            "was parsed as a paragraph. If the text is wrapped, run again with --wrapped."
+        )
