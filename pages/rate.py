@@ -1,0 +1,27 @@
+"""Rate: a rater's study, or a sandbox for everyone else."""
+
+import streamlit as st
+
+from core.studies import sandbox
+from core.studies.wording import LANGUAGES
+from pages.widgets import access, links
+from pages.widgets.access import Role
+from pages.widgets.rate.widget import show_preview, show_study
+
+
+def show_sandbox() -> None:
+    st.title("Rate")
+    st.write("This is the page that a study's raters get. Try it: nothing here is stored.")
+    widget, settings = st.columns([3, 1], gap="large")
+    with settings:
+        source = st.selectbox("Sentences", sandbox.SETS, format_func=sandbox.SETS.__getitem__)
+        language = st.selectbox("The page speaks", LANGUAGES, format_func=LANGUAGES.__getitem__)
+        links.link("studies", "Run a study of your own")
+    with widget, st.container(border=True):
+        show_preview(sandbox.sandbox(source, language))
+
+
+if access.role() is Role.RATER:
+    show_study(st.query_params.to_dict())
+else:
+    show_sandbox()

@@ -1,0 +1,34 @@
+// Building elements. A string is always added as text, never read as HTML.
+
+/** `element("p", {class: "note", onclick}, "text", child)`. Empty children are left out. */
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) made.addEventListener(name.slice(2), value);
+    else if (value === true) made.setAttribute(name, "");
+    else if (value !== false) made.setAttribute(name, value);
+  }
+  made.append(...children.flat().filter(Boolean));
+  return made;
+}
+
+export function button(label, style, onclick, shortcut) {
+  const attributes = { type: "button", class: style, onclick };
+  const hint = shortcut && element("kbd", { "aria-hidden": "true" }, shortcut);
+  return element("button", attributes, label, hint);
+}
+
+/** The researcher's text, with its line breaks and in its own direction. */
+export function prose(text) {
+  return element("p", { class: "prose", dir: "auto" }, text);
+}
+
+/** Leaves equal text alone, which a screen reader would otherwise announce again. */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+export function animate(node, keyframes, duration) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  node.animate(keyframes, { duration, easing: "ease-out" });
+}

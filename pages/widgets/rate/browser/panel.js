@@ -1,0 +1,115 @@
+// The rating screen's elements. They are built once, and each pair only changes their text.
+
+import { animate, button, element, setText } from "./dom.js";
+import { hasNumberKeys } from "./keys.js";
+import { ScaleRow } from "./scale.js";
+import { choice, instructions } from "./welcome.js";
+
+export class Panel {
+  #stage;
+
+  constructor(stage, study, actions) {
+    this.#stage = stage;
+    this.rows = study.prompts.map(
+      (prompt, index) => new ScaleRow(stage, prompt, (value) => actions.choose(index, value)),
+    );
+    this.ending = element("div", { role: "status" });
+    this.#buildHeader();
+    this.#buildPair(study);
+    this.#buildComment(study);
+    this.#buildTools(study, actions);
+    this.note = element("p", { class: "note", role: "status", dir: "auto" });
+    const scales = element("div", { class: "scales" }, this.rows.map((row) => row.node));
+    this.task = element("div", {}, this.pair, scales, this.note, this.commentBox);
+    this.parts = [this.header, this.task, this.ending, this.tools, this.#help(study)];
+  }
+
+  showProgress({ cards, card, position, answered }) {
+    const practice = cards.filter((other) => other.practice).length;
+    const counted = card?.practice
+      ? this.#stage.say("practice", { number: position + 1, total: practice })
+      : this.#stage.say("progress", {
+          number: position + 1 - practice,
+          total: cards.length - practice,
+        });
+    setText(this.counter, card ? counted : "");
+    this.counter.classList.toggle("practice", Boolean(card?.practice));
+    this.bar.max = Math.max(1, cards.length);
+    this.bar.value = cards.length ? answered : 1;
+  }
+
+  showPair(card) {
+    // Both, even if one is as before, so that a screen reader reads the whole pair.
+    this.sentences[0].textContent = card.first;
+    this.sentences[1].textContent = card.second;
+    animate(this.pair, [{ transform: "translateX(6px)", offset: 0 }], 140);
+  }
+
+  showComment(isOpen) {
+    this.commentBox.hidden = !isOpen;
+    this.commentButton.setAttribute("aria-expanded", `${isOpen}`);
+  }
+
+  #buildHeader() {
+    this.counter = element("h2", { class: "counter" });
+    this.saving = element("span", { class: "saving" });
+    this.bar = element("progress", { "aria-label": this.#stage.say("answered") });
+    this.header = element("div", { class: "header" }, this.counter, this.saving, this.bar);
+  }
+
+  #buildPair(study) {
+    // A browser's translator would have raters judge other sentences.
+    const text = { class: "sentence", dir: "auto", lang: study.language, translate: "no" };
+    this.sentences = [element("p", text), element("p", text)];
+    const isNamed = study.prompts.some((prompt) => prompt.about !== "pair");
+    const label = { class: isNamed ? "subject" : "unseen" };
+    const sides = ["first", "second"].map((name, side) =>
+      element("div", {}, element("span", label, this.#stage.say(name)), this.sentences[side]),
+    );
+    const announced = { "aria-live": "polite", "aria-atomic": "true" };
+    this.pair = element("div", { class: "pair", tabindex: "-1", ...announced }, sides);
+  }
+
+  #buildComment(study) {
+    const onkeydown = (event) => event.key === "Escape" && this.pair.focus();
+    const attributes = { rows: 2, maxlength: study.comment_characters, dir: "auto", onkeydown };
+    this.comment = element("textarea", attributes);
+    const label = element("span", { class: "muted" }, this.#stage.say("commentLabel"));
+    this.commentBox = element("label", { class: "field" }, label, this.comment);
+  }
+
+  #buildTools(study, actions) {
+    const tool = (name, shortcut, style = "quiet") => {
+      const press = (event) => (name === "undo" || event.detail <= 1) && actions[name]();
+      return button(this.#stage.say(name), style, press, shortcut);
+    };
+    this.undo = tool("undo", "U");
+    this.cannotJudge = tool("cannotJudge", "X");
+    this.commentButton = tool("comment", "C");
+    this.next = tool("next", "Enter", "primary");
+    this.extras = element(
+      "div",
+      { class: "extras" },
+      study.allow_cannot_judge && this.cannotJudge,
+      study.allow_comments && this.commentButton,
+      this.next,
+    );
+    this.tools = element("div", { class: "tools" }, this.undo, this.extras);
+  }
+
+  #help(study) {
+    const stage = this.#stage;
+    const toggle = choice({ type: "checkbox", checked: true }, stage.say("shortcuts"));
+    this.shortcuts = toggle.querySelector("input");
+    const hint = element("span", { class: "key-hint" }, stage.say("numberKeys"));
+    const details = element(
+      "details",
+      {},
+      element("summary", {}, stage.say("instructions")),
+      instructions(stage, study),
+      toggle,
+    );
+    this.help = element("div", { class: "help" }, details, study.prompts.every(hasNumberKeys) && hint);
+    return this.help;
+  }
+}

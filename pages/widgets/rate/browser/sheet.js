@@ -1,0 +1,78 @@
+// A rater's cards and answers, and which card they are on. It knows neither screen nor server.
+
+import { randomHex } from "./identity.js";
+
+export class Sheet {
+  #answers = new Map();
+  #keys;
+  #clockOffset;
+  #onAnswer;
+  /** The positions that undo came from, to go forward through again. */
+  #trail = [];
+
+  constructor(view, onAnswer, unsent = []) {
+    this.cards = view.cards;
+    this.#keys = new Set(view.cards.map((card) => card.key));
+    this.#clockOffset = view.now_ms - Date.now();
+    this.#onAnswer = onAnswer;
+    for (const answer of [...view.answers, ...unsent]) this.learn(answer);
+    this.position = this.#firstUnanswered();
+  }
+
+  /** Undefined past the last card. */
+  get card() {
+    return this.cards[this.position];
+  }
+
+  get answer() {
+    return this.#answers.get(this.card?.key);
+  }
+
+  get answered() {
+    return this.#answers.size;
+  }
+
+  get canGoBack() {
+    return this.position > 0;
+  }
+
+  /** Takes note of an answer from anywhere. As on the server, the one given last counts. */
+  learn(answer) {
+    const known = this.#answers.get(answer.trial);
+    const isLater = !known || answer.given_ms > known.given_ms;
+    if (isLater && this.#keys.has(answer.trial)) this.#answers.set(answer.trial, answer);
+  }
+
+  record(ratings, comment, responseMs) {
+    const answer = {
+      id: randomHex(8),
+      trial: this.card.key,
+      ratings,
+      comment,
+      response_ms: Math.max(0, Math.round(responseMs)),
+      // Later than the answer that it replaces, whatever happens to this device's clock.
+      given_ms: Math.max(Date.now() + this.#clockOffset, (this.answer?.given_ms ?? 0) + 1),
+    };
+    this.learn(answer);
+    this.#onAnswer(answer);
+  }
+
+  forward() {
+    this.position = this.#trail.pop() ?? this.#firstUnanswered();
+  }
+
+  back() {
+    this.#trail.push(this.position);
+    this.position -= 1;
+  }
+
+  /** Returns to a card that was being looked at again before a reload. */
+  revisit(key) {
+    if (this.#answers.has(key)) this.position = this.cards.findIndex((card) => card.key === key);
+  }
+
+  #firstUnanswered() {
+    const found = this.cards.findIndex((card) => !this.#answers.has(card.key));
+    return found < 0 ? this.cards.length : found;
+  }
+}

@@ -1,0 +1,38 @@
+"""Putting the rating widget on a page."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import streamlit as st
+from pydantic_core import to_jsonable_python
+
+from core.studies.design import Design
+from core.studies.presentation import preview
+from core.studies.records import PROLIFIC_PARAMETER
+from core.studies.wording import LANGUAGES, phrases
+
+HERE = Path(__file__).parent
+_ENTRY = (HERE / "browser" / "mount.js").read_text(encoding="utf-8")
+_STYLE = (HERE / "widget.css").read_text(encoding="utf-8")
+
+
+def show_study(query: Mapping[str, str]) -> None:
+    """The rater's page. The widget shows its link to the routes, and nothing is read here."""
+    st.html(HERE / "page.css")
+    link = {
+        "rater": query.get("rater", ""),
+        "study": query.get("study", ""),
+        "participant": query.get(PROLIFIC_PARAMETER, ""),
+    }
+    _mount({"link": link}, key="rating")
+
+
+def show_preview(design: Design, key: str = "preview") -> None:
+    """The study as its first rater would see it. Nothing leaves the browser."""
+    _mount({"preview": to_jsonable_python(preview(design))}, key)
+
+
+def _mount(data: Mapping[str, object], key: str) -> None:
+    component = st.components.v2.component("parella_rating", js=_ENTRY, css=_STYLE)
+    wording = {language: phrases(language) for language in LANGUAGES}
+    component(data={**data, "phrases": wording}, key=key)
