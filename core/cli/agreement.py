@@ -80,9 +80,11 @@ def agreement(
 
 
 def _open(source: str, reading: ReadOptions) -> Screening:
+    # For a study too, as this is what checks the reading options.
+    dataset = load_source(source, reading)
     if name := study_name(source):
         return screen_study(take_snapshot(open_store(), name, reading.question))
-    return screen(load_source(source, reading))
+    return screen(dataset)
 
 
 def _write(screening: Screening, folder: Path) -> None:
@@ -128,7 +130,8 @@ def _print(review: Review, reliability: float) -> None:
     if found.n_ratings == 0:
         return
     _table(review.coefficients, digits=4)
-    if found.method:
+    if found.method and found.k:
+        output.say(words.method(found.complete, found.k))
         output.say(words.WHICH_TO_REPORT)
         output.say(words.needed(reliability, *found.raters_needed(reliability)))
     for sentence in review.remarks:

@@ -78,6 +78,10 @@ class Agreement:
         """`item`, `n`, `mean`, `sd`, `lowest`, `highest`: the most disputed first."""
         return describe_items(self.ratings).reset_index()
 
+    def reliability_of(self, k: float) -> Coefficient:
+        """ICC(A,k) for any k: how reliable the mean of that many ratings would be."""
+        return icc.of_the_mean(self.iccs["A,1"], k)
+
     def raters_needed(self, reliability: float = 0.9) -> tuple[int | None, int | None]:
         """Ratings of an item for their mean to be this reliable; and at ICC(A,1)'s lower limit."""
         single = self.iccs["A,1"]

@@ -44,6 +44,22 @@ def summary(single: Coefficient, n_items: int, n_raters: int) -> str:
     )
 
 
+def detail(mean: Coefficient, ordinal: Coefficient, n_ratings: int) -> str:
+    return (
+        f"The reliability of an item's mean rating, ICC(A,k), is {mean.text()}. Krippendorff's "
+        f"ordinal α is {ordinal.text()}. From {counted(n_ratings, 'rating')}."
+    )
+
+
+def method(complete: bool, k: float) -> str:
+    if complete:
+        return f"Every rater rated every item, so the ICCs come from an ANOVA, with k = {k:g}."
+    return (
+        "Not every rater rated every item, so the ICCs are estimated by REML, from every rating. "
+        f"k = {figure(k)} is the harmonic mean of the number of ratings of an item."
+    )
+
+
 def needed(wanted: float, expected: int | None, cautious: int | None) -> str:
     if expected is None:
         return f"With this little agreement, no number of raters gives a reliability of {wanted:g}."

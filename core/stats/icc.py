@@ -39,7 +39,7 @@ def intraclass(ratings: Ratings) -> Intraclass:
         return Intraclass(dict.fromkeys(FORMS, Coefficient(reason=reason)))
     single, variances = _by_anova(ratings) if ratings.complete else _by_reml(ratings)
     forms = {f"{model},1": single[model] for model in MODELS}
-    forms |= {f"{model},k": _of_the_mean(single[model], ratings.k) for model in MODELS}
+    forms |= {f"{model},k": of_the_mean(single[model], ratings.k) for model in MODELS}
     return Intraclass(forms, "ANOVA" if ratings.complete else "REML", variances)
 
 
@@ -81,7 +81,8 @@ def raters_needed(single: float | None, wanted: float) -> int | None:
     return max(1, int(np.ceil(wanted * (1 - single) / (single * (1 - wanted)) - _ROUNDING)))
 
 
-def _of_the_mean(single: Coefficient, k: float) -> Coefficient:
+def of_the_mean(single: Coefficient, k: float) -> Coefficient:
+    """From the ICC of one rating to that of the mean of k."""
     if single.value is None:
         return single
     value, low, high = (spearman_brown(x, k) for x in (single.value, single.low, single.high))

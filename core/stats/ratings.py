@@ -8,6 +8,7 @@ import numpy.typing as npt
 import pandas as pd
 
 from ..runtime.errors import InputError
+from ..runtime.files import digest
 
 Floats = npt.NDArray[np.float64]
 Codes = npt.NDArray[np.intp]
@@ -105,6 +106,11 @@ def tidy(table: pd.DataFrame) -> tuple[pd.DataFrame, int]:
     typed = rated.astype({"item": str, "rater": str}).assign(rating=numbers)
     first = typed.drop_duplicates(["item", "rater"])
     return first.sort_values(["item", "rater"], ignore_index=True), len(typed) - len(first)
+
+
+def fingerprint(table: pd.DataFrame) -> str:
+    """A cache key that changes with any rating."""
+    return digest(pd.util.hash_pandas_object(table, index=False).to_numpy().tobytes())
 
 
 def z_scores(table: pd.DataFrame) -> "pd.Series[float]":

@@ -15,7 +15,7 @@ import pandas as pd
 from ..datasets.exported import Z_SCORED
 from ..datasets.records import Dataset
 from ..runtime.errors import InputError
-from ..stats.coefficient import counted
+from ..stats.coefficient import counted, figure
 from ..stats.raters import describe_raters
 from ..stats.ratings import Ratings, z_scores
 from .design import Kind
@@ -46,6 +46,13 @@ class Screening:
     @property
     def rules(self) -> tuple[Rule, ...]:
         return tuple(step.rule for step in self.steps)
+
+    @property
+    def possible_criteria(self) -> list[Criterion]:
+        if self.snapshot is None:
+            return list(WITHOUT_A_STUDY)
+        has_checks = bool(self.snapshot.design.checks)
+        return [one for one in Criterion if has_checks or one is not Criterion.FAILED_CHECKS]
 
     @property
     def z_scored(self) -> bool:
@@ -87,6 +94,18 @@ class Screening:
     def with_rules(self, rules: Iterable[Rule]) -> "Screening":
         """With these as well. Nothing is recorded."""
         return _screen(self.collected, [*self.rules, *rules], self.snapshot)
+
+    def effect_of(self, rule: Rule) -> str:
+        """What adding a rule would do, in words."""
+        before, after = self.effects.iloc[-1], self.with_rules([rule]).effects.iloc[-1]
+        old, new = (
+            "undefined" if pd.isna(x["icc"]) else figure(x["icc"], 3) for x in (before, after)
+        )
+        return (
+            f"With this rule, {after['ratings']:,} ratings by {counted(after['raters'], 'rater')} "
+            f"would count (now {before['ratings']:,} by {before['raters']:,}), and ICC(A,1) would "
+            f"be {new} (now {old})."
+        )
 
     def _after(self, steps: Sequence[Step]) -> pd.DataFrame:
         ratings = self.collected.ratings

@@ -47,6 +47,10 @@ HEADINGS = {
     "raters": "Raters",
     "ratings": "Ratings",
     "icc": "ICC(A,1)",
+    "rule": "Rule",
+    "reason": "Reason",
+    "added_at": "Applied",
+    "lifted_at": "Undone",
 }
 """The tables' columns, in plain words."""
 
@@ -142,10 +146,13 @@ class Review:
             )
         return remarks
 
+    def items(self) -> pd.DataFrame:
+        return self._with_sentences(self.agreement.items)
+
     def disputed(self, most: int | None = None) -> pd.DataFrame:
         """Items whose ratings differ, the widest spread first."""
-        items = self.agreement.items
-        return self._with_sentences(items[items["highest"] > items["lowest"]].iloc[:most])
+        items = self.items()
+        return items[items["highest"] > items["lowest"]].iloc[:most]
 
     def ratings_by(self, *raters: str) -> pd.DataFrame:
         """One rater's ratings beside the others' mean, or two raters' beside each other.

@@ -1,0 +1,28 @@
+"""Agreement: how far the raters agree, who and what they disagree on, and what to publish."""
+
+import streamlit as st
+
+from pages.widgets import access, publish
+from pages.widgets.agreement import answer, exclusions, items, raters
+from pages.widgets.agreement.opening import open_review
+from pages.widgets.sources import pick_source
+
+access.refuse_raters()
+st.title("Agreement")
+source, dataset = pick_source(default="starter-en", label="Ratings")
+review = open_review(source, dataset)
+answer.show_answer(source, review, already_said=dataset.notices)
+
+SECTIONS = {
+    "All coefficients": lambda: answer.show_coefficients(review),
+    "Raters": lambda: raters.show_raters(source, review),
+    "Disputed pairs": lambda: items.show_disputed(source, review),
+    "Exclusions": lambda: exclusions.show_exclusions(review.screening),
+    "How many raters": lambda: answer.show_raters_needed(review.agreement),
+    "Publish": lambda: publish.show_publication(review),
+}
+tabs = st.tabs(list(SECTIONS), key="agreement-section", on_change="rerun")
+for tab, show in zip(tabs, SECTIONS.values(), strict=True):
+    if tab.open:
+        with tab:
+            show()

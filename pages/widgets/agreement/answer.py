@@ -1,0 +1,63 @@
+"""The answer, the table of coefficients, and how many raters a reliability needs."""
+
+from collections.abc import Collection
+
+import streamlit as st
+
+from core.stats import agreement_words as words
+from core.stats.agreement import Agreement
+from core.studies.review import Review
+from pages.widgets import links
+from pages.widgets.agreement import charts, tables
+from pages.widgets.figures import show_figure
+from pages.widgets.text import plain, show_notices
+
+
+def show_answer(source: str, review: Review, already_said: Collection[str]) -> None:
+    found = review.agreement
+    st.subheader(plain(found.summary), anchor=False)
+    if found.method:
+        st.markdown(
+            plain(words.detail(found.iccs["A,k"], found.alphas["ordinal"], found.n_ratings))
+        )
+    elif review.screening.snapshot:
+        st.markdown("It will appear once two raters have rated a few of the same pairs.")
+    show_notices(notice for notice in review.notices if notice not in already_said)
+    if found.n_ratings == 0:
+        return
+
+    coefficients, items = review.coefficients, review.items()
+    left, right = st.columns(2, gap="large")
+    if coefficients["value"].notna().any():
+        with left:
+            show_figure(charts.intervals(coefficients), "agreement")
+    else:
+        right = left
+    with right:
+        explainable = "sentence_a" in items
+        if clicked := show_figure(charts.spread(items), "ratings by pair", clickable=explainable):
+            links.go("explain", source=source, pair=str(clicked[0]))
+
+
+def show_coefficients(review: Review) -> None:
+    found = review.agreement
+    st.markdown(plain(words.WHICH_TO_REPORT))
+    tables.show(review.coefficients, "coefficients")
+    if found.method and found.k:
+        st.caption(plain(words.method(found.complete, found.k)))
+
+
+def show_raters_needed(found: Agreement) -> None:
+    if found.iccs["A,1"].value is None:
+        st.info("This follows from ICC(A,1), which is undefined for these ratings.")
+        return
+    answer = st.container()
+    wanted = st.slider("Reliability wanted for a pair's mean rating", 0.5, 0.99, 0.9, width=420)
+    expected, cautious = found.raters_needed(wanted)
+    with answer:
+        st.markdown(f"**{plain(words.needed(wanted, expected, cautious))}**")
+        if expected:
+            most = min(max(10, 2 * expected, (cautious or 0) + 2), 200)
+            curve = {k: found.reliability_of(k) for k in range(1, most + 1)}
+            show_figure(charts.reliability(curve, wanted), "raters needed")
+    st.caption("By the Spearman–Brown formula, for more raters like these.")

@@ -1,0 +1,116 @@
+"""The Agreement page's figures."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from core.runtime import palette
+from core.stats.coefficient import Coefficient
+from pages.widgets.text import chart_text
+
+_HEIGHT = 320
+_BAND = "rgba(86, 180, 233, 0.45)"
+_RECOMMENDED = "ICC(A,1)"
+
+
+def intervals(coefficients: pd.DataFrame) -> go.Figure:
+    """Each coefficient, with its interval."""
+    table = coefficients.dropna(subset="value")
+    figure = go.Figure()
+    for rows, colour in (
+        (table[table["measure"] == _RECOMMENDED], palette.ORANGE),
+        (table[table["measure"] != _RECOMMENDED], palette.BLUE),
+    ):
+        bars = {"array": rows["high"] - rows["value"], "arrayminus": rows["value"] - rows["low"]}
+        figure.add_scatter(
+            x=rows["value"],
+            y=rows["measure"],
+            mode="markers",
+            marker={"color": colour, "size": 9},
+            error_x={**bars, "width": 0, "color": colour},
+            text=rows["meaning"],
+            hovertemplate="%{y} = %{x:.2f}<br>%{text}<extra></extra>",
+        )
+    lowest = table[["value", "low"]].min().min()
+    figure.update_xaxes(
+        title="Value and 95% interval (0 is chance, 1 is perfect)",
+        range=[max(min(lowest, 0), -2) - 0.03, 1.03],
+        showgrid=True,
+    )
+    figure.update_yaxes(categoryorder="array", categoryarray=table["measure"][::-1], dtick=1)
+    return figure.update_layout(height=_HEIGHT, showlegend=False)
+
+
+def spread(items: pd.DataFrame) -> go.Figure:
+    """Every pair's mean rating and range. A point's `customdata` is the pair's id."""
+    table = items.sort_values("mean", kind="stable", ignore_index=True)
+    shown = ["sentence_a", "sentence_b"] if "sentence_a" in table else ["item"]
+    bars = {
+        "array": table["highest"] - table["mean"],
+        "arrayminus": table["mean"] - table["lowest"],
+    }
+    points = go.Scatter(
+        x=table.index + 1,
+        y=table["mean"],
+        mode="markers",
+        marker={"color": palette.BLUE, "size": 6},
+        error_y={**bars, "width": 0, "color": _BAND, "thickness": 2},
+        customdata=table[["item"]],
+        text=["<br>".join(chart_text(text[:90]) for text in row) for row in table[shown].values],
+        hovertemplate="%{text}<br>Mean %{y:.2f}<extra></extra>",
+    )
+    figure = go.Figure(points)
+    figure.update_xaxes(title="Pairs, from the lowest mean rating to the highest")
+    figure.update_yaxes(title="Mean, lowest and highest rating")
+    return figure.update_layout(height=_HEIGHT)
+
+
+def raters(table: pd.DataFrame) -> go.Figure:
+    """Raters by bias and by correlation with the others. `customdata` is the rater."""
+    figure = go.Figure()
+    excluded = table.get("excluded", pd.Series(False, table.index))
+    for rows, name, colour, symbol in (
+        (table[~excluded], "Counted", palette.BLUE, "circle"),
+        (table[excluded], "Excluded", palette.ORANGE, "x"),
+    ):
+        figure.add_scatter(
+            x=rows["bias"],
+            y=rows["rho"],
+            name=name,
+            mode="markers+text" if len(table) <= 12 else "markers",
+            marker={"color": colour, "size": 10, "symbol": symbol},
+            text=[chart_text(rater[:40]) for rater in rows["rater"]],
+            textposition="top center",
+            cliponaxis=False,
+            customdata=rows[["rater"]],
+            hovertemplate="%{text}<br>Bias %{x:+.2f}, ρ %{y:.2f}<extra></extra>",
+        )
+    reach = max(1.0, table["bias"].abs().max() * 1.2)
+    figure.update_xaxes(
+        title="Bias: rates lower ← → rates higher than the others",
+        range=[-reach, reach],
+        zeroline=True,
+    )
+    figure.update_yaxes(title="ρ with the others", range=[min(0, table["rho"].min()) - 0.08, 1.08])
+    return figure.update_layout(height=_HEIGHT, showlegend=bool(excluded.any()))
+
+
+def reliability(curve: dict[int, Coefficient], wanted: float) -> go.Figure:
+    """The reliability of an item's mean, by how many ratings it has."""
+    counts, points = list(curve), list(curve.values())
+    edge = {"x": counts, "mode": "lines", "line": {"width": 0}, "hoverinfo": "skip"}
+    figure = go.Figure()
+    figure.add_scatter(y=[point.high for point in points], showlegend=False, **edge)
+    low = [point.low for point in points]
+    figure.add_scatter(y=low, fill="tonexty", fillcolor=_BAND, name="95% interval", **edge)
+    figure.add_scatter(
+        x=counts,
+        y=[point.value for point in points],
+        name="Expected",
+        mode="lines+markers",
+        line={"color": palette.BLUE},
+        hovertemplate="%{x} ratings: %{y:.2f}<extra></extra>",
+    )
+    figure.add_hline(wanted, line={"color": palette.ORANGE, "dash": "dash"})
+    figure.update_xaxes(title="Ratings of each pair", tickformat="d")
+    figure.update_yaxes(title="Reliability of the mean", range=[0, 1.02])
+    return figure.update_layout(height=_HEIGHT)

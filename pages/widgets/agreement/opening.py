@@ -1,0 +1,91 @@
+"""From the chosen source to its review, with a study's rules or those in the address."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+import streamlit as st
+
+from core.datasets.records import Dataset
+from core.evaluation.sources import study_name
+from core.runtime.errors import InputError
+from core.stats.agreement import Agreement, agreement
+from core.stats.ratings import fingerprint
+from core.studies.exclusion_rules import Criterion, Rule
+from core.studies.exclusions import Screening, screen, screen_study
+from core.studies.review import Review
+from core.studies.snapshot import take_snapshot
+from core.studies.store import open_store
+from pages.widgets import access, links
+from pages.widgets.text import plain
+
+_PARAMETERS = ("without", "min_correlation", "z_scores")
+
+
+def open_review(source: str, dataset: Dataset) -> Review:
+    """Ends the page, saying what to do next, if there is nothing to review."""
+    if st.session_state.setdefault("agreement-source", source) != source:
+        st.session_state["agreement-source"] = source
+        keep_in_address(())
+    screening = _study(name) if (name := study_name(source)) else _other(source, dataset)
+    ratings = screening.dataset.ratings
+    return Review(screening, _agreement(fingerprint(ratings), ratings))
+
+
+def keep_in_address(rules: Iterable[Rule]) -> None:
+    """Rules for anything but a study are only tried out: the address holds them."""
+    for parameter in _PARAMETERS:
+        st.query_params.pop(parameter, None)
+    for rule in rules:
+        if rule.criterion is Criterion.RATER:
+            st.query_params["without"] = [*st.query_params.get_all("without"), rule.rater]
+        elif rule.criterion is Criterion.LOW_CORRELATION:
+            st.query_params["min_correlation"] = f"{rule.limit:g}"
+        else:
+            st.query_params["z_scores"] = "yes"
+
+
+def _rules_in_address(dataset: Dataset) -> list[Rule]:
+    known = set(dataset.ratings["rater"].unique())
+    named = [rater for rater in st.query_params.get_all("without") if rater in known]
+    rules = [Rule(Criterion.RATER, rater=rater) for rater in named]
+    if limit := st.query_params.get("min_correlation"):
+        try:
+            rules.append(Rule(Criterion.LOW_CORRELATION, float(limit)))
+        except (ValueError, InputError):
+            st.warning("The address has a min_correlation that is not from −1 to 1; it is ignored.")
+    if "z_scores" in st.query_params:
+        rules.append(Rule(Criterion.Z_SCORES))
+    return rules
+
+
+def _other(source: str, dataset: Dataset) -> Screening:
+    try:
+        return screen(dataset, _rules_in_address(dataset))
+    except InputError as error:
+        st.info(f"{plain(error.cause)} {plain(error.remedy)}")
+        if dataset.means:
+            links.link("compare", "Compare models with the mean ratings", source=source)
+        else:
+            links.link("studies", "Collect ratings in a study")
+        st.stop()
+
+
+def _study(name: str) -> Screening:
+    access.require_owner("see a study's ratings")
+    snapshot = take_snapshot(open_store(), name)
+    measures = list(snapshot.design.measures)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(measures) > 1:
+            chosen = st.selectbox("Scale", measures, key="question", bind="query-params", width=320)
+            snapshot = snapshot.on(chosen)
+        st.button("Read the latest ratings", type="tertiary")
+    if snapshot.dataset.ratings.empty:
+        st.info("Nobody has rated in this study yet. Open it, and send the raters their links.")
+        links.link("studies", "Go to Studies")
+        st.stop()
+    return screen_study(snapshot)
+
+
+@st.cache_resource(max_entries=16, show_spinner="Measuring agreement…")
+def _agreement(key: str, _ratings: pd.DataFrame) -> Agreement:
+    return agreement(_ratings)

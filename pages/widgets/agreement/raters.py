@@ -1,0 +1,39 @@
+"""Each rater, and each two raters, down to the ratings behind their figures."""
+
+import streamlit as st
+
+from core.studies.review import Review
+from pages.widgets.agreement import charts, tables
+from pages.widgets.figures import show_figure
+from pages.widgets.text import plain
+
+
+def show_raters(source: str, review: Review) -> None:
+    with st.spinner("Measuring agreement without each rater…"):
+        table, remarks = review.raters, review.remarks
+    if remarks:
+        st.markdown(plain(" ".join(remarks)))
+    point = []
+    if table["rho"].notna().any():
+        point = show_figure(charts.raters(table), "raters", clickable=True)
+    st.caption("Click a rater to see their ratings beside the others'.")
+    row = tables.show(table, "raters", clickable=True)
+    if row is not None or point:
+        rater = str(point[0] if row is None else table["rater"].iloc[row])
+        st.subheader(f"Where {plain(rater)} differs most from the others", anchor=False)
+        tables.show_pairs(source, review.ratings_by(rater), "one rater")
+    _show_between(source, review)
+
+
+def _show_between(source: str, review: Review) -> None:
+    pairs = review.agreement.between_raters
+    if pairs.empty:
+        return
+    st.subheader("Between two raters", anchor=False)
+    st.caption("Click a row to see the two raters' ratings side by side.")
+    headings = {"n": "Pairs in common", "kappa": "Weighted κ", "rho": "Spearman's ρ"}
+    row = tables.show(pairs, "between raters", headings=headings, clickable=True)
+    if row is not None:
+        one, other = pairs["rater_a"].iloc[row], pairs["rater_b"].iloc[row]
+        names = {"rating": f"Rating by {one}", "others": f"Rating by {other}"}
+        tables.show_pairs(source, review.ratings_by(one, other), "two raters", names)

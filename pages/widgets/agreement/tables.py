@@ -1,0 +1,55 @@
+"""The Agreement page's tables, under headings in plain words."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+import streamlit as st
+
+from core.studies.review import HEADINGS
+from pages.widgets import links
+from pages.widgets.figures import show_table
+
+_HELP = {
+    "bias": "How much higher this rater's ratings are than the others' mean for the same pairs.",
+    "rho": "Spearman's correlation.",
+    "icc_without": "ICC(A,1) if this rater were excluded.",
+    "median_seconds": "The usual time for a pair, measured in the rater's browser.",
+    "retest_difference": "The mean distance between a hidden repeat and the first rating.",
+    "kappa": "Cohen's κ, with quadratic weights.",
+    "sd": "Standard deviation.",
+}
+_FORMATS = {
+    **dict.fromkeys(("value", "low", "high", "icc", "icc_without"), "%.3f"),
+    **dict.fromkeys(("rating", "lowest", "highest"), "%.3g"),
+    "bias": "%+.2f",
+}
+
+
+def show(
+    table: pd.DataFrame,
+    name: str,
+    *,
+    headings: Mapping[str, str] | None = None,
+    clickable: bool = False,
+) -> int | None:
+    """Returns the position of a clicked row."""
+    words = {**HEADINGS, **(headings or {})}
+    columns = {
+        words[column]: st.column_config.NumberColumn(
+            format=_FORMATS.get(column, "%.2f"), help=_HELP.get(column)
+        )
+        for column in table.select_dtypes(float)
+    }
+    return show_table(table.rename(columns=words), name, columns=columns, clickable=clickable)
+
+
+def show_pairs(
+    source: str, table: pd.DataFrame, name: str, headings: Mapping[str, str] | None = None
+) -> None:
+    """A table with a row for each pair, which opens Explain if the pairs have sentences."""
+    explainable = "sentence_a" in table
+    if explainable:
+        st.caption("Click a pair to open it in Explain.")
+    row = show(table, name, headings=headings, clickable=explainable)
+    if row is not None:
+        links.go("explain", source=source, pair=table["item"].iloc[row])

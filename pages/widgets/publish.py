@@ -1,0 +1,62 @@
+"""The methods paragraph, and the ratings as files to publish."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import streamlit as st
+
+from core.studies.export import FORMS, export, export_study, file_name, forms_for
+from core.studies.methods import references
+from core.studies.review import Review
+from core.studies.store import open_store
+from pages.widgets import access, links
+from pages.widgets.text import show_notices
+
+
+def show_exports(study_name: str) -> None:
+    """Downloads of a study as it is when the button is pressed."""
+    access.require_owner("export a study")
+    identified = _ask_identified(study_name)
+    make = partial(export_study, open_store(), study_name, identified=identified)
+    _show_downloads(study_name, FORMS, make)
+    links.link("agreement", "See agreement, and exclude raters", source=f"study:{study_name}")
+
+
+def show_publication(review: Review) -> None:
+    """The paragraph and the downloads for the very ratings that the page shows."""
+    screening, paragraph = review.screening, review.paragraph
+    name = screening.collected.name
+    st.subheader("Methods paragraph", anchor=False)
+    st.code(paragraph, language=None, wrap_lines=True)
+    show_notices(references(paragraph))
+    st.subheader("Downloads", anchor=False)
+    identified = bool(screening.snapshot) and _ask_identified(name)
+    _show_downloads(name, forms_for(screening), partial(export, screening, identified=identified))
+
+
+def _ask_identified(name: str) -> bool:
+    return st.checkbox(
+        "Include raters' names and Prolific ids",
+        key=f"identified-{name}",
+        help="Otherwise raters appear only as R001, R002… Comments and background answers are "
+        "exported as they were typed, so read them before you publish.",
+    )
+
+
+def _show_downloads(name: str, forms: Iterable[str], make: Callable[[str], bytes]) -> None:
+    with st.container(horizontal=True):
+        for key in forms:
+            form = FORMS[key]
+            st.download_button(
+                form.label,
+                partial(make, key),
+                file_name(name, key),
+                form.mime,
+                key=f"export-{key}",
+                help=form.description,
+                on_click="ignore",
+            )
+    st.caption(
+        "The long and wide CSV, the workbook and JSON Lines import again to the same figures. "
+        "The R script reads the long CSV from the folder that it is run in."
+    )
