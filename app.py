@@ -6,29 +6,23 @@ from starlette.middleware import Middleware
 from pages.server import rating, start
 from pages.server.sign_in import SignIn
 from pages.widgets import access, links, text
-from pages.widgets.access import Role
 
-PAGES = (
-    ("home", "Home", {Role.VISITOR, Role.OWNER}),
-    ("rate", "Rate", {Role.VISITOR, Role.OWNER, Role.RATER}),
-    ("studies", "Studies", {Role.VISITOR, Role.OWNER}),
-    ("agreement", "Agreement", {Role.VISITOR, Role.OWNER}),
-    ("compare", "Compare", {Role.VISITOR, Role.OWNER}),
-    ("explain", "Explain", {Role.VISITOR, Role.OWNER}),
-    ("constructions", "Constructions", {Role.VISITOR, Role.OWNER}),
-    ("spaces", "Spaces", {Role.VISITOR, Role.OWNER}),
-)
+PAGES = ("home", "rate", "studies", "agreement", "compare", "explain", "constructions", "spaces")
 
 
 def main() -> None:
-    role = access.role()
-    st.set_page_config(page_title="Parella", layout="centered" if role is Role.RATER else "wide")
-    pages = [
-        st.Page(links.path(name), title=title, url_path=name)
-        for name, title, roles in PAGES
-        if role in roles and links.path(name).exists()
-    ]
-    st.navigation(pages, position="hidden" if role is Role.RATER else "top").run()
+    rating_only = access.role() is access.Role.RATER
+    st.set_page_config(page_title="Parella", layout="centered" if rating_only else "wide")
+    if rating_only:
+        # The first page has no address of its own, and raters' links point to /rate.
+        pages = [_page("rate", url_path="start"), _page("rate", url_path="rate")]
+    else:
+        pages = [_page(name, url_path=name) for name in PAGES if links.path(name).exists()]
+    st.navigation(pages, position="hidden" if rating_only else "top").run()
+
+
+def _page(name: str, url_path: str) -> st.Page:
+    return st.Page(links.path(name), title=name.capitalize(), url_path=url_path)
 
 
 app = st.App(
