@@ -1,7 +1,7 @@
 """What came of comparing the two searches on one corpus."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from .documents import Format
 from .grammar import Score, Search, Slot, label_of
@@ -99,6 +99,38 @@ class Comparison:
             f"baseline for frequency, {verdict.association:.2%} for association "
             f"(p: {p_text(verdict.p)}). Lower is better, and the grammar’s own cost is included."
         )
+
+    def design(self) -> str:
+        tests = [test.words for test in self.frequency.tests]
+        return (
+            f"Of {self.words:,} words, {sum(tests):,} were set aside as {len(tests)} test sets. "
+            f"Both grammars were learned from the rest, and selected under the "
+            f"{MEASURES[self.score].lower()}. p is from a paired t-test over the test sets."
+        )
+
+    def as_json(self) -> dict[str, object]:
+        sides = {
+            search: {
+                "theta": side.theta,
+                "candidates": side.candidates,
+                "constructions": side.constructions,
+                "found_alone": side.n_only,
+                "shares": {score: side.shares(score) for score in Score},
+                "tests": [{"tokens": t.words, "compression": t.compression()} for t in side.tests],
+            }
+            for search, side in self.sides.items()
+        }
+        return {
+            "tokens": self.words,
+            "selected_under": self.score,
+            "seed": self.seed,
+            "winner": self.verdict.winner,
+            "compression": {
+                measure: asdict(verdict) | {"winner": verdict.winner}
+                for measure, verdict in self.verdicts.items()
+            },
+            "searches": sides,
+        }
 
 
 def p_text(p: float | None) -> str:

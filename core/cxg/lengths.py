@@ -21,6 +21,9 @@ class Lengths:
             "decodable_without_grammar": self.decodable.compression_without_grammar,
         }
 
+    def under(self, score: Score) -> PublishedScore | DecodableScore:
+        return self.published if score is Score.PUBLISHED else self.decodable
+
     def parts(self, score: Score) -> tuple[float, float, float]:
         if score is Score.PUBLISHED:
             return self.published.grammar, self.published.constructions, self.published.regret

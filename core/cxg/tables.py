@@ -193,18 +193,13 @@ def _rows_7(language: Language) -> Iterator[list[str]]:
 
 def _numbers(language: Language) -> dict[str, object]:
     quoted = poster.QUOTED.get(language.code)
-    ours: dict[str, object] = {score: {"missing": why} for score, why in language.missing.items()}
-    for score, comparison in language.comparisons.items():
-        ours[score] = asdict(comparison.verdict) | {
-            "winner": comparison.verdict.winner,
-            "constructions": {name: side.constructions for name, side in comparison.sides.items()},
-            "shares": {name: side.shares(score) for name, side in comparison.sides.items()},
-        }
+    ours = {score: comparison.as_json() for score, comparison in language.comparisons.items()}
     return {
         "language": language.name,
         "code": language.code,
         "tokens": language.words,
         "files": language.files,
         "quoted_per_cent": asdict(quoted) if quoted else None,
-        **ours,
+        "selected_under": ours,
+        "missing": language.missing,
     }

@@ -1,0 +1,25 @@
+import pytest
+
+from core.cxg.learning import Settings, learn
+from core.cxg.reading import Corpus
+from core.cxg.storage import save_grammar
+from core.cxg.text import text_of
+from tests.cxg.toys import conllu, toy_lines
+
+
+@pytest.fixture(scope="session")
+def toy_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("toy") / "toy.conllu"
+    path.write_text(conllu(toy_lines(1500)), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="session")
+def toy_grammar():
+    return learn(Corpus(text_of(toy_lines(1500)), ("toy.conllu",)), Settings())
+
+
+@pytest.fixture
+def grammar_file(toy_grammar, tmp_path):
+    save_grammar(toy_grammar, tmp_path / "toy.json")
+    return tmp_path / "toy.json"
