@@ -114,11 +114,13 @@ def _name(model: Model) -> str:
 
 
 def _keys(pairs: Sequence[Pair]) -> list[str]:
-    """Ids and conditions do not count, so a study made from a set finds that set's scores."""
-    return [
-        digest(json.dumps([(side.text, side.lemmas, side.pattern) for side in (pair.a, pair.b)]))
-        for pair in pairs
-    ]
+    """Ids do not count, so a study made from a set finds that set's scores."""
+    return [digest(json.dumps(_what_models_read(pair))) for pair in pairs]
+
+
+def _what_models_read(pair: Pair) -> list[object]:
+    sides = [(side.text, side.lemmas, side.pattern) for side in (pair.a, pair.b)]
+    return [*sides, pair.conditions.get("pattern", "")]
 
 
 def _folder() -> Path:

@@ -1,0 +1,131 @@
+"""`parella evaluate`: models' correlations with the mean rating."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import pandas as pd
+import typer
+
+from ..datasets.options import ReadOptions
+from ..evaluation import shares, tables, verdict
+from ..evaluation.evaluate import score_and_compare
+from ..evaluation.exports import EXPORTS
+from ..evaluation.model import Options
+from ..evaluation.results import Comparison, Settings
+from ..evaluation.sources import load_source
+from ..runtime.files import atomic
+from ..stats.correlation import Method
+from ..stats.resampling import FEWEST_RESAMPLES, MOST_RESAMPLES, RESAMPLES
+from . import output
+from .reading import with_reading
+
+app = typer.Typer()
+
+
+def _file(what: str) -> object:
+    return typer.Option(metavar="FILE", dir_okay=False, help=f"Write {what}.")
+
+
+@app.command()
+@with_reading
+def evaluate(
+    source: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="A file, a study or a catalogue name.")
+    ],
+    model: Annotated[
+        list[str],
+        typer.Option(
+            metavar="SPEC",
+            help="dep:SPACE, bert:NAME_OR_FOLDER, cxg:GRAMMAR or scores:FILE. Repeat it for more.",
+        ),
+    ],
+    reading: ReadOptions,
+    mix: Annotated[bool, typer.Option("--mix", help="Add the models' mixture.")] = False,
+    sweep: Annotated[
+        bool, typer.Option("--sweep", help="Add BERT by layer and subword, and centred.")
+    ] = False,
+    acceptability: Annotated[
+        bool, typer.Option("--acceptability", help="Add BERT's pseudo-log-likelihood.")
+    ] = False,
+    parser: Annotated[str, typer.Option(metavar="SPEC", help="A parser for open text.")] = "",
+    variant: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Keep only this variant. Repeat it for more."),
+    ] = None,
+    method: Annotated[Method, typer.Option(help="The correlation.")] = Method.SPEARMAN,
+    common: Annotated[
+        bool, typer.Option("--common", help="Use only the pairs that every model covers.")
+    ] = False,
+    resamples: Annotated[
+        int, typer.Option(min=FEWEST_RESAMPLES, max=MOST_RESAMPLES, help="Bootstrap resamples.")
+    ] = RESAMPLES,
+    seed: Annotated[int, typer.Option(min=0, help="Seeds the resamples and the folds.")] = 0,
+    report: Annotated[Path | None, _file("a self-contained HTML report")] = None,
+    csv: Annotated[Path | None, _file("the results as CSV")] = None,
+    latex: Annotated[Path | None, _file("the results as a LaTeX table")] = None,
+    tests: Annotated[Path | None, _file("the paired tests as CSV")] = None,
+    scores: Annotated[Path | None, _file("each pair's scores as CSV")] = None,
+    as_json: output.AsJson = False,
+) -> None:
+    """Correlate models' scores with the mean rating, and test which differences are real."""
+    dataset = load_source(source, reading)
+    output.notices(dataset.notices)
+    options = Options(sweep=sweep, acceptability=acceptability, parser=parser)
+    settings = Settings(method, common, mix, tuple(variant or ()), resamples, seed)
+    with output.progress_bar() as progress:
+        comparison = score_and_compare(dataset, model, options, settings, progress)
+    output.notices([*comparison.notices, *tables.left_out_lines(comparison)])
+    paths = {"report": report, "csv": csv, "latex": latex, "tests": tests, "scores": scores}
+    for name, path in paths.items():
+        if path:
+            with atomic(path) as scratch:
+                scratch.write_bytes(EXPORTS[name].render(comparison))
+    if as_json:
+        output.print_json(_as_json(comparison))
+    else:
+        _print(comparison)
+
+
+def print_frame(table: pd.DataFrame) -> None:
+    output.print_table(list(table.columns), table.astype(str).to_numpy().tolist())
+
+
+def _print(comparison: Comparison) -> None:
+    if comparison.dataset.model_labelled:
+        output.say(verdict.MODEL_LABELLED)
+    output.say(verdict.headline(comparison))
+    print_frame(tables.reading_table(comparison, specs=True))
+    if comparison.layers:
+        print_frame(tables.layers_table(comparison))
+    if comparison.mixture:
+        print_frame(shares.weights_table(comparison).round(2))
+    output.say(verdict.how_tested(comparison))
+    if comparison.ceiling:
+        output.say(verdict.ceiling_sentence(comparison))
+
+
+def _as_json(comparison: Comparison) -> dict[str, object]:
+    groups, labelled = comparison.groups, comparison.dataset.model_labelled
+    return {
+        "source": comparison.dataset.name,
+        "n_items": len(comparison.pairs),
+        "model_labelled": labelled,
+        "headline": verdict.headline(comparison),
+        "results": tables.results_table(comparison).to_dict("records"),
+        "layers": tables.results_table(comparison, comparison.layers).to_dict("records"),
+        "tests": tables.tests_table(comparison).to_dict("records"),
+        "ceiling": asdict(comparison.ceiling) if comparison.ceiling else None,
+        "mixture": [asdict(part) for part in comparison.mixture.parts]
+        if comparison.mixture
+        else None,
+        "groups": {"unit": groups.unit, "count": groups.count, "effective": groups.effective},
+        "left_out": [asdict(entry) for entry in comparison.left_out],
+        "models": [asdict(model) for model in comparison.models],
+        "settings": asdict(comparison.settings),
+        "notices": [
+            *([verdict.MODEL_LABELLED] if labelled else []),
+            *comparison.dataset.notices,
+            *comparison.notices,
+        ],
+    }

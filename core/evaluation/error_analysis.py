@@ -1,0 +1,100 @@
+"""Where a model and people disagree, or two models do.
+
+Scores and ratings are on different scales, so they meet as places: 0 for the lowest of the set's
+pairs, and 100 for the highest.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..stats.correlation import Floats, Integers, correlation, correlations
+from .groups import natural_groups
+from .results import Comparison, Row
+
+NO_VALUE = "(none)"
+_MOST_LEVELS = 500
+
+
+def places(values: Floats) -> Integers:
+    ranks = pd.Series(values).rank().to_numpy()
+    return np.round((ranks - 1) / (len(values) - 1) * 100).astype(np.intp)
+
+
+def against_people(comparison: Comparison, row: Row) -> pd.DataFrame:
+    """The pairs, largest gap first. The gap is above 0 where the model places a pair higher."""
+    people, model = places(comparison.ratings), places(row.scores)
+    table = pair_columns(comparison).assign(
+        score=row.variant.values, people=people, model=model, gap=model - people
+    )
+    return _largest_gap_first(table)
+
+
+def between_models(comparison: Comparison, first: Row, second: Row) -> pd.DataFrame:
+    """The pairs, largest gap first, each with the model that is closer to people on it."""
+    people, one, other = places(comparison.ratings), places(first.scores), places(second.scores)
+    lead = np.abs(other - people) - np.abs(one - people)
+    closer = np.select([lead > 0, lead < 0], ["first", "second"], "neither")
+    table = pair_columns(comparison).assign(
+        people=people, first=one, second=other, gap=one - other, closer=closer
+    )
+    return _largest_gap_first(table)
+
+
+def breakdowns(comparison: Comparison) -> dict[str, tuple[str, ...]]:
+    """The ways to split the pairs, by verb and by each condition: each pair's level in each."""
+    pairs, groups = comparison.pairs, natural_groups(comparison.pairs)
+    found = {groups.unit: groups.names} if groups.unit != "pair" else {}
+    for name in dict.fromkeys(name for pair in pairs for name in pair.conditions):
+        levels = tuple(pair.conditions.get(name) or NO_VALUE for pair in pairs)
+        if 1 < len(set(levels)) <= min(_MOST_LEVELS, len(pairs) - 1):
+            found[f"{name} (column)" if name in found else name] = levels
+    return found
+
+
+def by_level(comparison: Comparison, row: Row, levels: Sequence[str]) -> pd.DataFrame:
+    """The correlation within each level, largest level first. It needs three pairs."""
+    method, ratings, scores = comparison.settings.method, comparison.ratings, row.scores
+    members = pd.Series(levels).groupby(list(levels)).indices
+    table = pd.DataFrame(
+        {
+            "level": level,
+            "pairs": len(inside),
+            "correlation": correlation(scores[inside], ratings[inside], method),
+            "rating": ratings[inside].mean(),
+            "coverage": row.covered[inside].mean(),
+        }
+        for level, inside in members.items()
+    )
+    return table.sort_values("pairs", ascending=False, kind="stable", ignore_index=True)
+
+
+def within_level(
+    comparison: Comparison, row: Row, levels: Sequence[str], level: str
+) -> pd.DataFrame:
+    table = against_people(comparison, row).drop(columns=["people", "model"])
+    return table.loc[[levels[position] == level for position in table.index]]
+
+
+def among_models(comparison: Comparison) -> Floats:
+    """How the tested rows correlate with each other."""
+    scores = np.array([row.scores for row in comparison.tested])
+    return np.array([correlations(scores, each, comparison.settings.method) for each in scores])
+
+
+def pair_columns(comparison: Comparison) -> pd.DataFrame:
+    pairs = comparison.pairs
+    return pd.DataFrame(
+        {
+            "id": [pair.id for pair in pairs],
+            "sentence_a": [pair.a.text for pair in pairs],
+            "sentence_b": [pair.b.text for pair in pairs],
+            "rating": comparison.ratings,
+        }
+    )
+
+
+def _largest_gap_first(table: pd.DataFrame) -> pd.DataFrame:
+    """The index stays each pair's position in the comparison."""
+    return table.sort_values("gap", key=lambda gaps: -gaps.abs(), kind="stable")

@@ -1,0 +1,52 @@
+"""What single raters add to a comparison: the human ceiling, and ρ against single ratings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..datasets.records import Pair
+from ..stats.correlation import Floats, Method, correlation, correlations
+
+FEWEST_SHARED = 5
+"""A rater counts toward the ceiling with this many pairs that someone else rated too."""
+
+
+@dataclass(frozen=True)
+class Ceiling:
+    """Each rater's correlation with the mean of the others: their mean and range."""
+
+    value: float
+    lowest: float
+    highest: float
+    raters: int
+
+
+def single_ratings(ratings: pd.DataFrame, pairs: Sequence[Pair]) -> pd.DataFrame:
+    """The ratings of these pairs, with each pair's `position` among them."""
+    positions = ratings["item"].map({pair.id: index for index, pair in enumerate(pairs)})
+    return ratings.assign(position=positions).dropna(subset=["position", "rating"])
+
+
+def human_ceiling(ratings: pd.DataFrame, method: Method) -> Ceiling | None:
+    by_item = ratings.groupby("item")["rating"]
+    others = by_item.transform("count") - 1
+    rest = (by_item.transform("sum") - ratings["rating"]) / others.where(others > 0)
+    found = np.array(
+        [
+            correlation(own["rating"].to_numpy(float), own["rest"].to_numpy(float), method)
+            for _, own in ratings.assign(rest=rest.round(10))[others > 0].groupby("rater")
+            if len(own) >= FEWEST_SHARED
+        ]
+    )
+    found = found[np.isfinite(found)]
+    if not len(found):
+        return None
+    return Ceiling(float(found.mean()), float(found.min()), float(found.max()), len(found))
+
+
+def against_single_ratings(scores: Floats, ratings: pd.DataFrame, method: Method) -> Floats:
+    """One correlation over all ratings, each with its pair's score, as the GS2011 paper has it."""
+    repeated = scores[:, ratings["position"].to_numpy(int)]
+    return correlations(repeated, ratings["rating"].to_numpy(float), method)

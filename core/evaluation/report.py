@@ -1,0 +1,63 @@
+"""One HTML file with a comparison's figures, settings and versions. It needs no network."""
+
+import platform
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+
+import jinja2
+import plotly.graph_objects as go
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from . import error_analysis, quoted, shares, tables, verdict
+from .charts import models, pairs
+from .results import Comparison
+
+_LIBRARIES = ("parella", "numpy", "scipy", "pandas", "torch", "transformers", "plotly")
+_LARGEST_GAPS = 10
+
+
+def html_report(comparison: Comparison) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"chart": _chart, "figure": verdict.figure}
+    return environment.get_template("report.html.jinja").render(
+        comparison=comparison,
+        analysis=error_analysis,
+        models=models,
+        pairs=pairs,
+        shares=shares,
+        tables=tables,
+        verdict=verdict,
+        paper=quoted.PAPER,
+        largest_gaps=_LARGEST_GAPS,
+        plotly=Markup(get_plotlyjs()),
+        versions=_versions(),
+        made=datetime.now(UTC),
+    )
+
+
+def _chart(chart: go.Figure) -> Markup:
+    chart.update_layout(template="plotly_white", margin={"l": 8, "r": 8, "t": 32, "b": 8})
+    config = {
+        "displaylogo": False,
+        "modeBarButtons": [["toImage"]],
+        "toImageButtonOptions": {"format": "svg"},
+    }
+    return Markup(chart.to_html(config=config, full_html=False, include_plotlyjs=False))
+
+
+def _versions() -> dict[str, str]:
+    versions = {"Python": platform.python_version()}
+    for name in _LIBRARIES:
+        try:
+            versions[name] = metadata.version(name)
+        except metadata.PackageNotFoundError:
+            versions[name] = "not installed as a package"
+    return versions

@@ -1,0 +1,128 @@
+"""What a comparison is asked, and what it finds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import numpy.typing as npt
+
+from ..datasets.records import Dataset, Pair
+from ..runtime.errors import InputError
+from ..stats.correlation import Floats, Method
+from ..stats.resampling import FEWEST_RESAMPLES, MOST_RESAMPLES, RESAMPLES
+from ..stats.significance import PairedTests
+from .groups import Groups
+from .mixture import Mixture
+from .model import Variant
+from .people import Ceiling
+
+MIX = "mix"
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: Method = Method.SPEARMAN
+    common: bool = False
+    """Keep only the pairs that every model covers."""
+    mix: bool = False
+    variants: tuple[str, ...] = ()
+    """Keep only the variants with these names; all of them if empty."""
+    resamples: int = RESAMPLES
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not FEWEST_RESAMPLES <= self.resamples <= MOST_RESAMPLES or self.seed < 0:
+            raise InputError(
+                f"Cannot draw {self.resamples} resamples with the seed {self.seed}.",
+                f"Ask for {FEWEST_RESAMPLES} to {MOST_RESAMPLES:,}, with a seed of 0 or more.",
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """One variant of one model. Its values are for the comparison's pairs, in their order."""
+
+    model: str
+    model_label: str
+    variant: Variant
+    value: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+    against_single: float = np.nan
+    quoted: float | None = None
+    caution: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.model_label}: {self.variant.label}"
+
+    @property
+    def is_composed(self) -> bool:
+        """Whether Explain can trace its scores to syntactic contexts."""
+        return self.model.startswith("dep:")
+
+    @property
+    def covered(self) -> npt.NDArray[np.bool_]:
+        return np.isfinite(self.variant.values)
+
+    @property
+    def coverage(self) -> float:
+        return float(self.covered.mean())
+
+    @property
+    def floor(self) -> float:
+        """What an unscored pair counts as: similarity 0, or the lowest score if that is less.
+
+        0 would be the best log-likelihood of all, and reward a model for what it cannot score.
+        """
+        if self.variant.cosine:
+            return 0.0
+        return float(self.variant.values[self.covered].min(initial=0.0))
+
+    @property
+    def scores(self) -> Floats:
+        return np.where(self.covered, self.variant.values, self.floor)
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    model: str
+    model_label: str
+    variant: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class ModelVersion:
+    spec: str
+    label: str
+    fingerprint: str
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    dataset: Dataset
+    settings: Settings
+    models: tuple[ModelVersion, ...]
+    pairs: tuple[Pair, ...]
+    """Those that the correlations are over: rated, and covered by all if that was asked."""
+    ratings: Floats
+    groups: Groups
+    rows: tuple[Row, ...]
+    layers: tuple[Row, ...]
+    """The points of the sweeps over layers. They have no intervals."""
+    tested: tuple[Row, ...]
+    """The rows of `tests`, highest first."""
+    tests: PairedTests
+    ceiling: Ceiling | None
+    mixture: Mixture | None
+    left_out: tuple[LeftOut, ...]
+    notices: tuple[str, ...]
+
+    @property
+    def sweeps(self) -> list[tuple[ModelVersion, str]]:
+        """Each model that has scores by layer, with each word that it has them for."""
+        models = {model.spec: model for model in self.models}
+        found = (
+            (models[row.model], row.variant.point.word) for row in self.layers if row.variant.point
+        )
+        return list(dict.fromkeys(found))

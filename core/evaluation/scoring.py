@@ -1,0 +1,112 @@
+"""From SPECs to scores, through the cache."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+
+import pandas as pd
+
+from ..composition.registry import PUBLIC
+from ..datasets.records import Dataset, Pair, no_ratings
+from ..runtime.errors import InputError, ParellaError, UnavailableError
+from ..runtime.files import digest
+from ..runtime.progress import Progress, silent, stage
+from . import lemmas
+from .cache import CachedModel, cached_specs
+from .model import Model, Options, Scores
+from .results import ModelVersion
+from .sources import load_source
+from .specs import load_model
+
+
+@dataclass(frozen=True)
+class Scored:
+    model: ModelVersion
+    scores: Scores
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """Scores all of a dataset's pairs, so that the cache holds while a study's ratings come in."""
+
+    dataset: Dataset
+    specs: Sequence[str] = ()
+
+    @cached_property
+    def analysed(self) -> Dataset:
+        self.dataset.require_sentences()
+        spaces = [spec.removeprefix("dep:") for spec in self.specs if spec.startswith("dep:")]
+        return lemmas.analysed(
+            self.dataset, [name for name in spaces if name and name not in PUBLIC]
+        )
+
+    def score_all(self, options: Options, progress: Progress = silent) -> list[Scored]:
+        models = {model.spec: model for model in (load_model(spec) for spec in self.specs)}
+        if not models:
+            raise InputError("No model was named.", "Name one, such as dep:en-wiki.")
+        for model in models.values():
+            model.fingerprint()  # A mistyped path should fail before a slow model has run.
+        return [
+            self.score(spec, options, stage(progress, at / len(models), (at + 1) / len(models)))
+            for at, spec in enumerate(models)
+        ]
+
+    def score(self, spec: str, options: Options, progress: Progress = silent) -> Scored:
+        model = load_model(spec, options)
+        # A file of scores is read by the pairs' ids, which the cache does not know.
+        scorer = model if spec.startswith("scores:") else CachedModel(model)
+        scores = scorer.score(
+            self._pairs(spec), lambda done, doing: progress(done, f"{model.label}: {doing}")
+        )
+        return _scored(model, scores)
+
+    def lookup(self, spec: str, options: Options) -> Scored | None:
+        """Scores that need no run: made with these options or more, and with a sweep if any is."""
+        for sweep, acceptability, parts in product((True, False), (False, True), (False, True)):
+            if acceptability >= options.acceptability and parts >= options.parts:
+                wider = replace(options, sweep=sweep, acceptability=acceptability, parts=parts)
+                model = load_model(spec, wider)
+                if scores := CachedModel(model).lookup(self._pairs(spec)):
+                    return _scored(model, scores)
+        return None
+
+    def cached_specs(self) -> list[str]:
+        return sorted({*cached_specs(self.dataset.pairs), *cached_specs(self.analysed.pairs)})
+
+    def _pairs(self, spec: str) -> tuple[Pair, ...]:
+        """A dependency model finds lemmas itself, in its own space."""
+        analysed = self.analysed
+        return self.dataset.pairs if spec.startswith("dep:") else analysed.pairs
+
+
+def score_source(
+    source: str,
+    specs: list[str],
+    acceptability: bool = False,
+    parts: bool = False,
+    parser: str = "",
+    progress: Progress = silent,
+) -> None:
+    """A background job that fills the cache. One model's failure does not stop the others."""
+    progress(0.0, "Reading the pairs")
+    scorer = Scorer(load_source(source), specs)
+    options = Options(sweep=True, acceptability=acceptability, parts=parts, parser=parser)
+    failures = []
+    for at, spec in enumerate(specs):
+        try:
+            scorer.score(spec, options, stage(progress, at / len(specs), (at + 1) / len(specs)))
+        except ParellaError as error:
+            failures.append(str(error))
+    if failures:
+        raise UnavailableError(" ".join(failures))
+
+
+def content_key(dataset: Dataset) -> str:
+    """Changes with anything that a comparison shows of a dataset, such as a study's new rating."""
+    ratings = pd.util.hash_pandas_object(dataset.ratings, index=False).to_numpy().tobytes()
+    return digest(ratings, repr(replace(dataset, ratings=no_ratings())))
+
+
+def _scored(model: Model, scores: Scores) -> Scored:
+    return Scored(ModelVersion(model.spec, model.label, model.fingerprint()), scores)

@@ -1,0 +1,140 @@
+"""A comparison in plain words: which differences are real, and how that was decided."""
+
+import numpy as np
+
+from ..stats.significance import ALPHA
+from .results import Comparison, Row
+
+MODEL_LABELLED = "These ratings are model-labelled examples, and not evidence about any model."
+UNSCORED = (
+    "Coverage is the share of pairs that a model can score. The others stay in at similarity 0, "
+    "or with the lowest score where scores are not similarities."
+)
+OTHER_CORPUS = "Its dependency model was built from the Galician Wikipedia, and ours is not."
+DIFFERENCES = (
+    "Each cell is the row’s correlation less the column’s. Blue: the row is significantly better, "
+    "after Holm’s correction. Orange: significantly worse. Grey: the data cannot tell."
+)
+PLACES = (
+    "Scores and ratings meet as places, from 0 for the lowest of all pairs to 100 for the highest."
+)
+LAYERS = (
+    "The layers are not tested, and the best of many is high partly by luck: confirm a choice on "
+    "other pairs."
+)
+WORDS = {"sentence": "Sentence", "verb": "Verb", "subj": "Subject", "obj": "Object"}
+
+_MOST_NAMED = 3
+
+
+def figure(value: float | None, digits: int = 2) -> str:
+    """A correlation as it is printed, with a dash where it is undefined."""
+    if value is None or not np.isfinite(value):
+        return "–"
+    return f"{round(value, digits) + 0.0:.{digits}f}".replace("-", "−")
+
+
+def interval(low: float | None, high: float | None) -> str:
+    return "–" if low is None or np.isnan(low) else f"{figure(low)} to {figure(high)}"
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"= {figure(p, 3)}"
+
+
+def headline(comparison: Comparison) -> str:
+    """One sentence: the highest row, and which of the others it is shown to beat."""
+    if not comparison.tested:
+        return "No correlation is defined: the ratings, or each model’s scores, do not vary."
+    leader, *others = comparison.tested
+    details = [f"{comparison.settings.method.symbol} = {figure(leader.value)}"]
+    if np.isfinite(leader.low):
+        details.append(f"95% interval {interval(leader.low, leader.high)}")
+    caution = f"; optimistic, as {_because(leader)}" if leader.caution else ""
+    result = f"({', '.join(details)}{caution})"
+    ratings = "these model-labelled ratings" if comparison.dataset.model_labelled else "the ratings"
+    if not others:
+        return f"{_named(leader)} {_alone(leader)} {ratings} {result}."
+    return f"{_named(leader)} correlates best with {ratings} {result}, {_lead(comparison)}."
+
+
+def how_tested(comparison: Comparison) -> str:
+    """What stands behind the headline, in a form that can go into a paper."""
+    settings, groups, tests = comparison.settings, comparison.groups, comparison.tests
+    text = f"{settings.method.label} with the mean rating of {len(comparison.pairs):,} pairs."
+    if not any(np.isfinite(row.low) for row in comparison.rows):
+        return text
+    drawn = "pairs" if groups.unit == "pair" else f"the {groups.count:,} {groups.unit}s"
+    text += f" Intervals come from {settings.resamples:,} bootstrap resamples of {drawn}."
+    if tests.count:
+        text += (
+            f" Paired tests at {ALPHA:.0%}, with Holm’s correction over all pairs of rows, find "
+            f"{tests.real:,} of {tests.count:,} differences significant. Rows that cannot be told "
+            "apart may still differ."
+        )
+    return text
+
+
+def two_rows(comparison: Comparison, first: Row, second: Row) -> str:
+    """The paired test of two rows."""
+    if first is second:
+        return "Choose two different rows."
+    tested, tests = comparison.tested, comparison.tests
+    if first not in tested or second not in tested or not tests.count:
+        return "The difference between these two is not tested."
+    cell = tested.index(first), tested.index(second)
+    direction = "ahead" if tests.difference[cell] >= 0 else "behind"
+    return (
+        f"The first is {figure(abs(tests.difference[cell]))} {direction}, which is "
+        f"{'' if tests.p_holm[cell] < ALPHA else 'not '}significant (p {p_value(tests.p_holm[cell])} "
+        f"after Holm’s correction; p {p_value(tests.p[cell])} as a single planned test)."
+    )
+
+
+def ceiling_sentence(comparison: Comparison) -> str:
+    if not (ceiling := comparison.ceiling):
+        return ""
+    rater = "A model-labelled rater" if comparison.dataset.model_labelled else "One rater"
+    return (
+        f"{rater} against the mean of the others reaches {figure(ceiling.value)} on average "
+        f"({interval(ceiling.lowest, ceiling.highest)} over {ceiling.raters:,} raters)."
+    )
+
+
+def _lead(comparison: Comparison) -> str:
+    others = comparison.tested[1:]
+    if not comparison.tests.count:
+        return "but there are too few pairs to test its lead"
+    p_holm = comparison.tests.p_holm[0, 1:]
+    beaten = [row for row, p in zip(others, p_holm, strict=True) if p < ALPHA]
+    level = [row for row in others if row not in beaten]
+    every = _named(others[0]) if len(others) == 1 else f"the other {len(others)}"
+    if not level:
+        each = "" if len(others) == 1 else "each of "
+        return f"and is significantly better than {each}{every}"
+    if not beaten:
+        any_of = "" if len(others) == 1 else "any of "
+        return f"but is not significantly better than {any_of}{every}"
+    return (
+        f"and is significantly better than {_listed(beaten, 'and', f'{len(beaten)} of {every}')}, "
+        f"but cannot be told apart from {_listed(level, 'or', f'the remaining {len(level)}')}"
+    )
+
+
+def _alone(row: Row) -> str:
+    if row.low > 0:
+        return "correlates significantly with"
+    return "runs against" if row.high < 0 else "is not shown to correlate with"
+
+
+def _because(row: Row) -> str:
+    return f"it was {row.caution}" if row.caution.startswith("chosen") else row.caution
+
+
+def _listed(rows: list[Row], conjunction: str, counted: str) -> str:
+    names = [_named(row) for row in rows]
+    return f" {conjunction} ".join(names) if len(names) < _MOST_NAMED else counted
+
+
+def _named(row: Row) -> str:
+    return f"“{row.label}”"

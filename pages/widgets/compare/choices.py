@@ -1,0 +1,128 @@
+"""The models and the settings of a comparison. Both are in the address."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from core.datasets.records import Dataset
+from core.evaluation import offers
+from core.evaluation.model import Options
+from core.evaluation.results import Settings
+from core.evaluation.specs import load_model
+from core.runtime.errors import ParellaError
+from core.stats.correlation import Method
+from pages.widgets import access
+from pages.widgets.text import show_error, user_errors
+
+_MODELS = "compare-models"
+_SOURCE = "compare-source"
+
+
+@dataclass(frozen=True)
+class Request:
+    source: str
+    dataset: Dataset
+    specs: tuple[str, ...]
+    options: Options
+    settings: Settings
+    extras: bool
+    """Whether BERT's other subwords and its centred vectors get rows."""
+
+
+def choose(source: str, dataset: Dataset) -> Request:
+    if st.session_state.get(_SOURCE, source) != source:
+        st.query_params.pop("model", None)  # They were chosen for other pairs.
+    st.session_state[_SOURCE] = source
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        specs = _choose_models(source, dataset)
+        if access.is_owner():
+            with st.popover("Add a model"):
+                _add_model(source, dataset, specs)
+        with st.popover("Settings"):
+            return _choose_settings(source, dataset, specs)
+
+
+def _choose_models(source: str, dataset: Dataset) -> tuple[str, ...]:
+    asked = st.query_params.get_all("model")
+    wanted = asked or offers.first_choice(dataset)
+    if access.is_owner():
+        offered = [*offers.for_owner(dataset, source), *filter(None, asked)]
+    else:
+        offered = offers.for_visitor(dataset)
+    labels = _labels(offered)
+    chosen = [spec for spec in dict.fromkeys(wanted) if spec in labels]
+    if not chosen and asked != [""]:
+        chosen = [spec for spec in offers.bundled_for(dataset) if spec in labels]
+    st.session_state[_MODELS] = chosen
+    st.multiselect(
+        "Models",
+        list(labels),
+        format_func=labels.__getitem__,
+        key=_MODELS,
+        on_change=lambda: _set_models(st.session_state[_MODELS]),
+        placeholder="Choose the models to compare",
+        select_all=False,
+    )
+    return tuple(chosen)
+
+
+def _labels(specs: list[str]) -> dict[str, str]:
+    """Streamlit tells options apart by their labels, so no two may be alike."""
+    labels: dict[str, str] = {}
+    for spec in dict.fromkeys(specs):
+        with user_errors():
+            label = load_model(spec).label
+            labels[spec] = spec if label in labels.values() else label
+    return labels
+
+
+def _set_models(specs: list[str]) -> None:
+    st.query_params["model"] = specs or [""]
+
+
+def _add_model(source: str, dataset: Dataset, specs: tuple[str, ...]) -> None:
+    with st.form("compare-add", clear_on_submit=True, border=False):
+        name = st.text_input("A Hugging Face encoder", placeholder="Its name, or a folder").strip()
+        file = st.file_uploader("Or your own system’s scores")
+        st.caption("A row for each pair, with its id, and a column of scores for each variant.")
+        submitted = st.form_submit_button("Add")
+    if not submitted:
+        return
+    try:
+        added = [load_model(f"bert:{name.removeprefix('bert:')}").spec] if name else []
+        if file:
+            added.append(offers.store_scores(source, dataset, file.name, file.getvalue()))
+    except ParellaError as error:
+        show_error(error)
+    else:
+        _set_models([*specs, *added])
+        st.rerun()
+
+
+def _choose_settings(source: str, dataset: Dataset, specs: tuple[str, ...]) -> Request:
+    method = st.radio(
+        "Correlation",
+        [method.capitalize() for method in Method],
+        key="method",
+        bind="query-params",
+        horizontal=True,
+    )
+    common = _switch("Only the pairs that every model covers", "common")
+    mix = _switch("Add the mixture of these models", "mix")
+    extras = _switch("Add BERT’s other subwords, and centring", "extras")
+    acceptability = _switch("Add BERT’s pseudo-log-likelihood", "acceptability")
+    parser = ""
+    if access.is_owner():
+        parser = st.text_input(
+            "A parser for open text",
+            placeholder="spacy:en_core_web_sm",
+            key="parser",
+            bind="query-params",
+        )
+    options = Options(acceptability=acceptability, parts=mix, parser=parser.strip())
+    settings = Settings(Method(method.lower()), common, mix)
+    return Request(source, dataset, specs, options, settings, extras)
+
+
+def _switch(label: str, key: str) -> bool:
+    return st.toggle(label, key=key, bind="query-params")

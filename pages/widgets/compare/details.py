@@ -1,0 +1,70 @@
+"""The tabs under the chart. Only the open one is drawn."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from core.evaluation import quoted, tables, verdict
+from core.evaluation.exports import EXPORTS
+from core.evaluation.results import Row
+from core.runtime.files import slug
+from pages.widgets.compare import bert_layers, errors, mixture
+from pages.widgets.compare.choices import Request
+from pages.widgets.compare.view import FOCUS, View, is_new_click, put_row
+from pages.widgets.figures import show_table
+from pages.widgets.text import plain, show_notices
+
+_TAB = "compare-tab"
+_DISAGREEMENTS = "Largest disagreements"
+
+
+def show_details(view: View, row: Row, request: Request) -> None:
+    comparison = view.comparison
+    parts: dict[str, Callable[[], None]] = {
+        "Table": partial(_show_results, view),
+        _DISAGREEMENTS: partial(errors.show_disagreements, view, row),
+        "By verb or condition": partial(errors.show_breakdown, view, row),
+    }
+    if len(comparison.tested) > 1:
+        parts["Model against model"] = partial(errors.show_model_against_model, view)
+    if any(model.spec.startswith("bert:") for model in comparison.models):
+        parts["BERT by layer"] = partial(bert_layers.show_layers, view, request)
+    if comparison.mixture:
+        parts["The mixture"] = partial(mixture.show_mixture, view)
+    parts["Report and downloads"] = partial(_show_downloads, view)
+
+    if asked := st.session_state.pop(f"{_TAB}-next", None):
+        st.session_state[_TAB] = asked
+    tabs = st.tabs(list(parts), key=_TAB, on_change="rerun")
+    for tab, show in zip(tabs, parts.values(), strict=True):
+        if tab.open:
+            with tab:
+                show()
+
+
+def _show_results(view: View) -> None:
+    comparison = view.comparison
+    clicked = show_table(tables.reading_table(comparison), "results", clickable=True)
+    if is_new_click("results", clicked) and clicked is not None and clicked < len(comparison.rows):
+        put_row(FOCUS, comparison.rows[clicked])
+        st.session_state[f"{_TAB}-next"] = _DISAGREEMENTS
+        st.rerun()
+    st.caption(f"Click a row for its pairs. {verdict.UNSCORED}")
+    if any(row.quoted for row in comparison.rows):
+        st.caption(plain(f"Quoted from {quoted.PAPER}. {verdict.OTHER_CORPUS}"))
+    show_notices([*tables.left_out_lines(comparison), *comparison.notices])
+
+
+def _show_downloads(view: View) -> None:
+    st.caption("The report is one file, with the figures, the settings and the versions.")
+    with st.container(horizontal=True):
+        for name, export in EXPORTS.items():
+            st.download_button(
+                export.label,
+                partial(export.render, view.comparison),
+                f"{slug(view.comparison.dataset.name)}-{export.ending}",
+                export.media_type,
+                type="primary" if name == "report" else "secondary",
+                on_click="ignore",
+            )

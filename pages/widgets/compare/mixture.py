@@ -1,0 +1,32 @@
+"""The mixture's parts, and each one's share of a pair's score."""
+
+import streamlit as st
+
+from core.evaluation import shares, verdict
+from core.evaluation.charts.pairs import shares_chart
+from core.evaluation.results import MIX
+from pages.widgets.compare.view import NUMBERS, View
+from pages.widgets.figures import show_figure, show_table
+from pages.widgets.text import show_notices
+
+
+def show_mixture(view: View) -> None:
+    comparison = view.comparison
+    if not (mixture := comparison.mixture):
+        return
+    pairs = comparison.pairs
+    position = st.selectbox(
+        "Pair",
+        range(len(pairs)),
+        format_func=lambda at: f"{pairs[at].id}: {pairs[at].a.text} / {pairs[at].b.text}",
+    )
+    st.markdown(
+        f"The mixture gives this pair **{verdict.figure(mixture.values[position])}**: the mean of "
+        f"all ratings, {verdict.figure(mixture.base)}, plus these shares. Its own mean rating is "
+        f"{verdict.figure(comparison.ratings[position])}."
+    )
+    show_figure(shares_chart(comparison, position), "shares of a score")
+    if st.button("Explain this pair"):
+        view.explain(position, next(row for row in comparison.rows if row.model == MIX))
+    show_table(shares.shares_table(comparison, position), "parts of the mixture", columns=NUMBERS)
+    show_notices([shares.WEIGHTS, *mixture.notices])

@@ -1,0 +1,97 @@
+"""Getting the scores that a comparison needs: at once, from the cache, or by a background job."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.evaluation import offers
+from core.evaluation.comparison import compare
+from core.evaluation.results import Comparison, Settings
+from core.evaluation.scoring import Scored, Scorer, content_key, score_source
+from core.evaluation.specs import load_model
+from core.runtime import jobs
+from pages.widgets import access
+from pages.widgets.compare.choices import Request
+from pages.widgets.jobs import show_job
+from pages.widgets.text import plain, user_errors
+
+
+def comparison_for(request: Request) -> Comparison | None:
+    """Of the models whose scores are at hand. The owner is offered a job for the others."""
+    if not request.specs:
+        st.info("Choose one or more models above.")
+        return None
+    content = content_key(request.dataset)
+    scorer = _scorer(content, request.specs, request)
+    scored, waiting = [], []
+    for spec in request.specs:
+        with user_errors():
+            if found := _at_hand(scorer, spec, request):
+                scored.append(found)
+            else:
+                waiting.append(spec)
+    offer_job(request, waiting)
+    if scored:
+        with user_errors():
+            settings = replace(request.settings, variants=_variants(scored, request.extras))
+            return _compared(
+                content, repr([each.model for each in scored]), settings, scorer, scored
+            )
+    return None
+
+
+def offer_job(request: Request, waiting: list[str]) -> None:
+    key = f"compare:{request.source}"
+    job = jobs.find(key)
+    running = job is not None and job.status == "running"
+    if running or waiting:
+        show_job(key)
+    if running or not waiting:
+        return
+    names = " and ".join(plain(load_model(spec).label) for spec in waiting)
+    if not access.is_owner():
+        access.sign_in_hint(f"score these pairs with {names}")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button(f"Score with {names}", type="primary"):
+            start_job(request)
+        st.caption("It downloads what is missing, runs in the background, and keeps the scores.")
+
+
+def start_job(request: Request) -> None:
+    options = request.options
+    arguments = {
+        "source": request.source,
+        "specs": list(request.specs),
+        "acceptability": options.acceptability,
+        "parts": options.parts,
+        "parser": options.parser,
+    }
+    jobs.start(f"compare:{request.source}", "Scoring", score_source, arguments)
+    st.rerun()
+
+
+def _at_hand(scorer: Scorer, spec: str, request: Request) -> Scored | None:
+    if not offers.is_quick(spec, request.dataset, request.options):
+        return scorer.lookup(spec, request.options)
+    with st.spinner(f"Scoring with {plain(load_model(spec).label)}"):
+        return scorer.score(spec, request.options)
+
+
+def _variants(scored: list[Scored], extras: bool) -> tuple[str, ...]:
+    variants = [variant for each in scored for variant in each.scores.variants]
+    rows = [variant for variant in variants if not (variant.part or variant.point)]
+    return tuple(dict.fromkeys(row.name for row in rows if extras or not row.extra))
+
+
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _scorer(content: str, specs: tuple[str, ...], _request: Request) -> Scorer:
+    """Kept for its lemmas."""
+    return Scorer(_request.dataset, specs)
+
+
+@st.cache_resource(max_entries=16, show_spinner="Resampling")
+def _compared(
+    content: str, models: str, settings: Settings, _scorer: Scorer, _scored: list[Scored]
+) -> Comparison:
+    return compare(_scorer.analysed, _scored, settings)

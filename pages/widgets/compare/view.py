@@ -1,0 +1,78 @@
+"""What the page's parts share: the comparison, the row in focus, and the way to Explain."""
+
+from dataclasses import dataclass
+from typing import NoReturn
+
+import pandas as pd
+import streamlit as st
+
+from core.evaluation import tables
+from core.evaluation.results import Comparison, Row
+from pages.widgets import links
+from pages.widgets.figures import show_table
+
+FOCUS = "compare-focus"
+
+
+@dataclass(frozen=True)
+class View:
+    source: str
+    comparison: Comparison
+
+    def explain(self, position: int, row: Row) -> NoReturn:
+        """Open Explain on a pair: with this row's space and variant, or the first space shown."""
+        query = {"source": self.source, "pair": self.comparison.pairs[position].id}
+        specs = [row.model, *(model.spec for model in self.comparison.models)]
+        if spec := next((spec for spec in specs if spec.startswith("dep:")), None):
+            query["space"] = spec.removeprefix("dep:")
+        if spec == row.model:
+            query["variant"] = row.variant.name
+        links.go("explain", **query)
+
+    def show_pairs(self, table: pd.DataFrame, name: str, row: Row) -> None:
+        """A table of `error_analysis`, whose rows open Explain."""
+        clicked = show_table(tables.titled(table), name, columns=NUMBERS, clickable=True)
+        if clicked is not None:
+            self.explain(int(table.index[clicked]), row)
+
+    def choose_row(self, label: str, key: str, rank: int = 0) -> Row:
+        """Until the user chooses, the row with this rank among the tested ones."""
+        rows = {row_key(row): row for row in self.comparison.rows}
+        ranked = [*self.comparison.tested, *self.comparison.rows]
+        chosen = st.session_state.get(f"{key}-chosen")
+        st.session_state[key] = chosen if chosen in rows else row_key(ranked[rank])
+        st.selectbox(
+            label,
+            list(rows),
+            format_func=lambda name: rows[name].label,
+            key=key,
+            on_change=lambda: put_row(key, rows[st.session_state[key]]),
+        )
+        return rows[st.session_state[key]]
+
+
+NUMBERS = {
+    "Mean rating": st.column_config.NumberColumn(format="%.2f"),
+    "Score": st.column_config.NumberColumn(format="%.3f"),
+    "Gap": st.column_config.NumberColumn(format="%+d"),
+    "Correlation": st.column_config.NumberColumn(format="%.2f"),
+    "Coverage": st.column_config.NumberColumn(format="percent", step=0.01),
+    "Weight": st.column_config.NumberColumn(format="%.2f"),
+    "Share": st.column_config.NumberColumn(format="%+.2f"),
+}
+
+
+def row_key(row: Row) -> str:
+    return f"{row.model} {row.variant.name}"
+
+
+def put_row(key: str, row: Row) -> None:
+    """Make `choose_row` with this key show a row, from when it is next drawn."""
+    st.session_state[f"{key}-chosen"] = row_key(row)
+
+
+def is_new_click(name: str, clicked: object) -> bool:
+    """A chart or a table keeps its selection, and must not undo what the user chose since."""
+    before = st.session_state.get(f"compare-clicked-{name}")
+    st.session_state[f"compare-clicked-{name}"] = clicked
+    return clicked not in (None, [], before)
