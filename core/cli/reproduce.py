@@ -37,7 +37,7 @@ def reproduce(
     if as_json:
         output.print_json(asdict(vectors) | {"tables_6_and_7": grammars.as_json()})
     else:
-        output.say(f"{quoted.PAPER}\n")
+        output.say(f"{quoted.PAPER}\n{vectors.summary()}\n")
         for title, lines in vectors.sections().items():
             output.say(title)
             print_frame(reproduction.reading_table(lines))

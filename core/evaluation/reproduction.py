@@ -22,6 +22,7 @@ from .scoring import Scored, Scorer
 from .verdict import figure, interval
 
 MODELS = (quoted.TABLE_2, *quoted.TABLE_1)
+CREDIT = catalogue.ENTRIES[quoted.PAPER_SET].credit
 
 _SAME_RATINGS = "Nothing: the same ratings."
 _SAME_MODEL = "The same model and sentences."
@@ -50,12 +51,34 @@ class Reproduction:
     problems: tuple[str, ...]
     """What could not be had, each with its remedy."""
 
+    def missing(self) -> list[str]:
+        """The SPECs of the paper's models for which we have no figure."""
+        return [model.spec for model in MODELS if not self._gaps(model)]
+
+    def summary(self) -> str:
+        gaps = {model.name: gaps for model in MODELS if (gaps := self._gaps(model))}
+        if not gaps:
+            return "The paper’s correlations are quoted here. Ours need its data and its models."
+        largest = "; ".join(f"{name}, {figure(max(found))}" for name, found in gaps.items())
+        return (
+            f"We have {sum(map(len, gaps.values()))} of the paper’s "
+            f"{sum(len(model.rho) for model in MODELS)} correlations. The largest gap between "
+            f"ours and the paper’s: {largest}."
+        )
+
     def sections(self) -> dict[str, tuple[Line, ...]]:
         return {
             "Agreement among the three raters": (self.icc,),
             "Table 1: BERT, Spearman’s ρ with the mean rating": self.table_1,
             "Table 2: the dependency model, Spearman’s ρ with the mean rating": self.table_2,
         }
+
+    def _gaps(self, model: QuotedModel) -> list[float]:
+        return [
+            abs(line.ours - line.paper_quoted)
+            for line in (*self.table_1, *self.table_2)
+            if line.model == model.spec and line.ours is not None
+        ]
 
 
 def reproduce(progress: Progress = silent) -> Reproduction:
@@ -80,6 +103,14 @@ def at_hand() -> Reproduction:
     return _reproduced(
         catalogue.load(quoted.PAPER_SET), lambda scorer, model: scorer.lookup(model.spec, Options())
     )
+
+
+def state() -> tuple[bool, ...]:
+    """Which of the paper's pairs and models are at hand. It is far cheaper than `at_hand`."""
+    if not catalogue.is_at_hand(quoted.PAPER_SET):
+        return ()
+    scorer = Scorer(catalogue.load(quoted.PAPER_SET))
+    return tuple(scorer.lookup(model.spec, Options()) is not None for model in MODELS)
 
 
 def reading_table(lines: tuple[Line, ...]) -> pd.DataFrame:
@@ -135,9 +166,8 @@ def _missing(model: QuotedModel, error: ParellaError | None) -> str:
     if error is None:
         return "Not scored on this machine yet."
     what = "The authors’ counts" if model is quoted.TABLE_2 else "The model"
-    return (
-        f"{what} could not be {'downloaded' if isinstance(error, UnavailableError) else 'loaded'}."
-    )
+    failed = "downloaded" if isinstance(error, UnavailableError) else "loaded"
+    return f"{what} could not be {failed}."
 
 
 def _found(model: QuotedModel, row: Row) -> Line:
@@ -145,8 +175,6 @@ def _found(model: QuotedModel, row: Row) -> Line:
     note = _OTHER_COUNTS if model is quoted.TABLE_2 else _SAME_MODEL
     if row.coverage < 1:
         note += f" It scores {row.covered.sum()} of the {len(row.covered)} pairs."
-    if not row.low <= model.rho[name] <= row.high:
-        note += " The paper’s figure is outside our interval."
     return _line(model, name, note, row.value, row.low, row.high, row.coverage)
 
 

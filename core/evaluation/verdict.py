@@ -84,10 +84,11 @@ def two_rows(comparison: Comparison, first: Row, second: Row) -> str:
         return "The difference between these two is not tested."
     cell = tested.index(first), tested.index(second)
     direction = "ahead" if tests.difference[cell] >= 0 else "behind"
+    outcome = "significant" if tests.p_holm[cell] < ALPHA else "not significant"
     return (
-        f"The first is {figure(abs(tests.difference[cell]))} {direction}, which is "
-        f"{'' if tests.p_holm[cell] < ALPHA else 'not '}significant (p {p_value(tests.p_holm[cell])} "
-        f"after Holm’s correction; p {p_value(tests.p[cell])} as a single planned test)."
+        f"The first is {figure(abs(tests.difference[cell]))} {direction}, which is {outcome} "
+        f"(p {p_value(tests.p_holm[cell])} after Holm’s correction; p {p_value(tests.p[cell])} "
+        "without it)."
     )
 
 

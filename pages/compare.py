@@ -1,0 +1,27 @@
+"""Compare: which models agree with people, which differences are real, and why."""
+
+import streamlit as st
+
+from core.evaluation import verdict
+from core.evaluation.comparison import require_ratings
+from pages.widgets import access, links
+from pages.widgets.compare import choices, details, overview, scores
+from pages.widgets.compare.view import View
+from pages.widgets.sources import pick_source
+from pages.widgets.text import plain
+
+access.refuse_raters()
+st.title("Compare")
+
+source, dataset = pick_source()
+dataset.require_sentences()
+require_ratings(dataset)
+request = choices.choose(source, dataset)
+
+if comparison := scores.comparison_for(request):
+    view = View(source, comparison)
+    st.subheader(plain(verdict.headline(comparison)), anchor=False)
+    st.caption(plain(verdict.how_tested(comparison)))
+    row = overview.show_overview(view)
+    details.show_details(view, row, request)
+    links.link("agreement", "How far the raters agree", source=source)

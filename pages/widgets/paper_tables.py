@@ -1,0 +1,76 @@
+"""Both papers' tables, quoted, beside ours. It draws from cached scores, and never waits."""
+
+import streamlit as st
+
+from core.cxg import tables as grammar_tables
+from core.evaluation import quoted, reproduction
+from core.evaluation.reproduction import Reproduction
+from core.evaluation.scoring import score_source
+from core.runtime import jobs, settings
+from pages.widgets import access, links
+from pages.widgets.figures import show_table
+from pages.widgets.jobs import show_job
+from pages.widgets.text import plain, show_notices, user_errors
+
+_JOB = f"compare:{quoted.PAPER_SET}"
+
+
+def show_paper_tables() -> None:
+    vectors, grammars = st.tabs(["Contextualised vectors", "Construction grammar"])
+    with vectors, user_errors():
+        _show_vectors()
+    with grammars, user_errors():
+        _show_grammars()
+
+
+def _show_vectors() -> None:
+    found = _reproduction(str(settings.home()), reproduction.state())
+    st.markdown(plain(found.summary()))
+    _offer_job(found)
+    for title, lines in found.sections().items():
+        st.markdown(f"**{plain(title)}**")
+        clicked = show_table(reproduction.reading_table(lines), title, clickable=True)
+        if clicked is None or lines[clicked].ours is None:
+            continue
+        if lines[clicked] == found.icc:
+            links.go("agreement", source=quoted.PAPER_SET)
+        links.go("compare", source=quoted.PAPER_SET, model=lines[clicked].model)
+    st.caption(plain(f"Quoted from {quoted.PAPER}. Click a figure of ours for what is behind it."))
+
+
+def _show_grammars() -> None:
+    tables = grammar_tables.shipped()
+    for title, table in ((quoted.TABLE_6, tables.table6()), (quoted.TABLE_7, tables.table7())):
+        st.markdown(f"**{plain(title)}**")
+        show_table(table, title)
+    show_notices([f"Quoted from {quoted.POSTER}.", *tables.notes()])
+
+
+def _offer_job(found: Reproduction) -> None:
+    if not (missing := found.missing()):
+        return
+    if (job := show_job(_JOB)) and job.status == "running":
+        return
+    if not access.is_owner():
+        access.sign_in_hint("download the paper’s data and models, and fill in our side")
+        return
+    first = [spec for spec in missing if spec in (quoted.PAPER_SPACE, quoted.MBERT)]
+    if first:
+        label = "Download and score the paper’s pairs"
+        caption = (
+            f"The pairs and counts are by {plain(reproduction.CREDIT.makers)}, under "
+            f"{plain(reproduction.CREDIT.licence)}. mBERT is about 700 MB."
+        )
+    else:
+        label = "Try the Galician BERT models too"
+        caption = "They come from Hugging Face, and are untested with Parella."
+    if st.button(label, type="primary" if first else "secondary"):
+        arguments = {"source": quoted.PAPER_SET, "specs": first or missing}
+        jobs.start(_JOB, "Scoring", score_source, arguments)
+        st.rerun()
+    st.caption(caption)
+
+
+@st.cache_resource(max_entries=2, show_spinner="Computing our side of the tables")
+def _reproduction(home: str, state: tuple[bool, ...]) -> Reproduction:
+    return reproduction.at_hand()
