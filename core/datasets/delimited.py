@@ -22,9 +22,9 @@ NumberedRows = Iterator[tuple[int, list[str]]]
 
 
 class _StrayQuoteError(InputError):
-    def __init__(self, name: str, line: int) -> None:
+    def __init__(self, name: str, row: int) -> None:
         super().__init__(
-            f"{name}, row {line}: a quotation mark opens a cell and does not close it.",
+            f"{name}, row {row}: a quotation mark opens a cell and does not close it.",
             'Put the whole cell in quotation marks, and double those inside it ("").',
         )
 
@@ -32,15 +32,15 @@ class _StrayQuoteError(InputError):
 def read_delimited(text: str, name: str, delimiter: str | None = None) -> Grid:
     if hint := _EXCEL_HINT.match(text):
         text, delimiter = text[hint.end() :], delimiter or hint[1]
-    if text.count("\n") > limits.TABLE_ROWS + HEADER_WITHIN:
+    if text.count("\n") > limits.TABLE_ROWS:
         # Excel can write a million rows of nothing but delimiters under a table.
         text = text.rstrip("\n\t ;,")
-        if text.count("\n") - text.count("\n\n") > 2 * limits.TABLE_ROWS:
+        if text.count("\n") > limits.TABLE_ROWS:
             raise too_large(name, limits.TABLE_ROWS, "rows")
     delimiter = _named(delimiter) if delimiter else _find_delimiter(text)
     if delimiter == " ":
         text = _single_spaced(text)
-    if text.count(delimiter) > 2 * limits.TABLE_CELLS:
+    if text.count(delimiter) > limits.TABLE_CELLS:
         raise too_large(name, limits.TABLE_CELLS, "cells")
     rows, numbers = _split(text, name, delimiter)
     form = f"text separated by {DELIMITERS.get(delimiter, f'“{delimiter}”')}"
@@ -58,7 +58,8 @@ def _named(delimiter: str) -> str:
 
 
 def _single_spaced(text: str) -> str:
-    return "\n".join(line.strip().replace("\t", " ") for line in text.split("\n"))
+    spaced = text.replace("\t", " ").replace("\xa0", " ")
+    return "\n".join(line.strip() for line in spaced.split("\n"))
 
 
 def _find_delimiter(text: str) -> str:
@@ -107,24 +108,26 @@ def _rows(text: str, name: str, delimiter: str, escape: str | None = None) -> Nu
         skipinitialspace=delimiter == " " or f'{delimiter} "' in text,
         strict=True,
     )
-    done, width = 0, 0
+    # Rows are numbered as a spreadsheet shows them: a cell may span several lines.
+    number, done, width = 1, 0, 0
     try:
         for row in reader:
             spanned = lines[done : reader.line_num]
             if len(spanned) > 1 and _are_whole_rows(spanned, delimiter, width):
-                raise _StrayQuoteError(name, done + 1)
-            yield done + 1, row
-            done, width = reader.line_num, max(width, len(row))
+                raise _StrayQuoteError(name, number)
+            yield number, row
+            number, done, width = number + 1, reader.line_num, max(width, len(row))
     except csv.Error as error:
         if "field limit" in str(error) and reader.line_num == done + 1:
             raise LimitError(
-                f"{name}, row {done + 1}: a cell is far longer than the limit of "
+                f"{name}, row {number}: a cell is far longer than the limit of "
                 f"{limits.SENTENCE_CHARACTERS:,} characters for a sentence.",
                 "Shorten it, or check that this file is a table.",
             ) from None
-        raise _StrayQuoteError(name, done + 1) from None
+        raise _StrayQuoteError(name, number) from None
 
 
 def _are_whole_rows(lines: list[str], delimiter: str, width: int) -> bool:
     """Two stray quotation marks would join the rows between them into one cell."""
-    return width > 1 and all(line.count(delimiter) == width - 1 for line in lines)
+    least = 2 if delimiter == "\t" else 3
+    return width >= least and all(line.count(delimiter) == width - 1 for line in lines)

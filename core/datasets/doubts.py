@@ -45,7 +45,8 @@ def check(table: Table, columns: ColumnMap, options: ReadOptions) -> None:
 
 
 def _lacks(table: Table, role: Role, otherwise: str = "") -> InputError:
-    wanted = "sentence_a and sentence_b" if role is Role.SENTENCE_A else role
+    neither = role is Role.SENTENCE_A and not headers.find(table.header, Role.SENTENCE_B)
+    wanted = "sentence_a and sentence_b" if neither else role
     return InputError(
         f"{table.name} needs a column for {wanted}; read as {table.form}, it has "
         f"{listed(table.header)}.",

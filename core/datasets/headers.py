@@ -8,7 +8,7 @@ from functools import lru_cache
 from .options import Role
 
 _SENTENCE = "sentence sent text phrase term stimulus frase oracion oracao sentenza sentenca "
-_SENTENCE += "sentencia enunciado texto estimulo termo termino s"
+_SENTENCE += "sentencia enunciado texto estimulo termo termino word palabra palavra s"
 _LEMMAS = "lemmas lemma lemas lema"
 _PATTERN = "pattern patron padron padrao"
 _PAIR = "item pair par parella pareja elemento"
@@ -44,8 +44,8 @@ _CERTAIN = {
     Role.ID: ["id", "identifier", "identificador", *_ids(_PAIR)],
     Role.SENTENCE_A: _sided(_SENTENCE, "a"),
     Role.SENTENCE_B: _sided(_SENTENCE, "b"),
-    Role.LEMMAS_A: _sided(_LEMMAS, "a"),
-    Role.LEMMAS_B: _sided(_LEMMAS, "b"),
+    Role.LEMMAS_A: [*_sided(_LEMMAS, "a"), "alemmas", "sentencealemmas"],
+    Role.LEMMAS_B: [*_sided(_LEMMAS, "b"), "blemmas", "sentenceblemmas"],
     Role.PATTERN: [*_PATTERN.split(), *_sided(_PATTERN, "a")],
     Role.PATTERN_B: _sided(_PATTERN, "b"),
     Role.RATER: [*_RATER.split(), *_ids(_RATER), "prolificpid", "prolificid", "responseid"],
@@ -68,8 +68,10 @@ _ROLE_OF = {name: role for role, names in (*_POSSIBLE.items(), *_CERTAIN.items()
 
 _INDEX = re.compile(r"|index|idx|indice|row|rownames?|fila|no|n|nr|num|numero|number|unnamed\d+")
 _MEAN = {"mean", "means", "average", "avg", "media", "medias", "promedio"}
-_SUMMARY = _MEAN | _names("""median mediana sum suma soma total totals totais totales std stdev variance varianza
-    variancia deviation desviacion desvio count min max""")
+_SUMMARY = _MEAN | _names(
+    "median mediana sum suma soma total totals totais totales std stdev variance varianza "
+    "variancia deviation desviacion desvio count minimum maximum"
+)
 _DESIGN = _names(
     """condition cond list block group order trial set type category condicion condicao lista
     bloque bloco grupo orde orden ordem tipo categoria"""
@@ -77,7 +79,8 @@ _DESIGN = _names(
 _BACKGROUND = _names(
     """age idade edad year years ano anos gender sex xenero genero sexo consent consentimento
     consentimiento duration duracion duracao progress finished status latitude longitude
-    locationlatitude locationlongitude recaptchascore rt ms seconds"""
+    locationlatitude locationlongitude recaptchascore rt ms
+    seconds click submit display externalreference"""
 )
 _SURVEY_TOOL = _names(
     """timestamp marcatemporal marcadetempo marcadetiempo carimbodedatahora startdate responseid
@@ -140,6 +143,11 @@ def names_one_rater(heading: str) -> bool:
     """Such as "Human1", "rater_2" or "R3"."""
     stem = key(heading).rstrip("0123456789")
     return stem != key(heading) and stem in ("r", "human", "humano", *_RATER.split())
+
+
+def names_same_rating(heading: str, other: str) -> bool:
+    """Such as "Rating (Ana)" and "Rating (Brais)", or "rating" and "rating.1"."""
+    return _bare(heading) == _bare(other).rstrip("0123456789")
 
 
 def is_pair(heading: str) -> bool:

@@ -25,9 +25,9 @@ def looks_like_json(text: str) -> bool:
 
 def read_json(text: str, name: str) -> Grid:
     # Counted before parsing, which takes many times the text's size in memory.
-    if text.count("{") > 2 * limits.TABLE_ROWS:
+    if text.count("{") > limits.TABLE_ROWS + 1:
         raise too_large(name, limits.TABLE_ROWS, "rows")
-    if text.count(",") > 2 * limits.TABLE_CELLS:
+    if text.count(",") > limits.TABLE_CELLS:
         raise too_large(name, limits.TABLE_CELLS, "cells")
     try:
         values = list(_values(text, name))

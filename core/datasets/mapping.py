@@ -95,6 +95,9 @@ class _Guess:
                 # Subjects are numbered S1 and S2 too, and raters lettered A and B.
                 short = [h for h in named + headers.possible(self.free(), role) if len(h) <= 2]
                 named = [h for h in named if h not in short] + self.textual(short)
+            elif role is Role.RATING:
+                # A column "similarity" may hold a condition, high or low.
+                named = [h for h in named if headers.key(h) == "rating" or self.numeric([h])]
             self.give(role, named)
         if not self.has(Role.LEMMAS_A) and not self.has(Role.LEMMAS_B):
             for role in (Role.PATTERN, Role.PATTERN_B):
@@ -139,10 +142,10 @@ class _Guess:
         for heading, role in list(self.roles.items()):
             if role is not Role.RATER and heading not in self.chosen:
                 del self.roles[heading]
-        self.give(Role.RATER, headers.possible(self.free(), Role.RATER))
-        self.give(Role.RATER, headers.certain(self.free(), Role.ID))
-        if self.table.header[0] in self.free() and not self.table.written[0]:
-            self.give(Role.RATER, self.table.header[:1])
+        names = headers.possible(self.free(), Role.RATER) + headers.certain(self.free(), Role.ID)
+        # Microsoft Forms gives every respondent the address "anonymous".
+        self.give(Role.RATER, (h for h in names if _mostly_differ(self.table.column(h))))
+        self.give(Role.RATER, (h for h in self.free()[:1] if h == self._row_names()))
         numeric = [h for h in self.numeric(self.free()) if not self._is_index(h)]
         items = surveys.item_columns(self.table, numeric)
         self.roles |= dict.fromkeys(items, Role.RATINGS)
@@ -151,22 +154,20 @@ class _Guess:
         if layout is Layout.WIDE and (rater := self.has(Role.RATER)) and rater not in self.chosen:
             self.roles[rater] = Role.CONDITION
         self._id_by_cells(layout)
-        for heading in self.free():
-            if self._is_index(heading) or not any(self.table.column(heading)):
-                self.roles[heading] = Role.IGNORE
-        unnamed = [h for h in self.free() if not self.table.as_written(h)]
-        if unnamed and any(self.table.written):
-            self.roles |= dict.fromkeys(unnamed, Role.IGNORE)
-            self.notices.append(f"Left out {listed(unnamed)}, for want of a heading.")
+        self._leave_out([h for h in self.free() if self._is_index(h)], "it only numbers the rows")
+        self._leave_out([h for h in self.free() if not any(self.table.column(h))], "empty")
+        if any(self.table.written):
+            self._leave_out([h for h in self.free() if not self.table.as_written(h)], "no heading")
         if layout is Layout.LONG:
             self.give(Role.RATER, headers.possible(self.free(), Role.RATER))
             self._single_rating()
-        elif not self.has(Role.RATING):
-            self._raters()
-        elif numeric := self.numeric(self.free()):
-            self.notices.append(
-                f"With a rating column, {listed(numeric)} are not read as raters' scores."
-            )
+        else:
+            self._means_or_raters()
+
+    def _leave_out(self, headings: list[str], why: str) -> None:
+        self.roles |= dict.fromkeys(headings, Role.IGNORE)
+        if headings:
+            self.notices.append(f"Left out {listed(headings)}: {why}.")
 
     def _id_by_cells(self, layout: Layout | None) -> None:
         """An "item" that stands for several pairs, one for each condition, is no id."""
@@ -181,19 +182,28 @@ class _Guess:
         else:
             self.give(Role.ID, (h for h in candidates if _all_differ(self.table.column(h))))
 
+    def _row_names(self) -> str | None:
+        """The first column, where it alone lacks a heading, as pandas and R write it."""
+        first, *others = self.table.written
+        return self.table.header[0] if not first and any(others) else None
+
     def _is_index(self, heading: str) -> bool:
         cells = self.table.column(heading)
         if not _all_differ(cells) or not all(cell.isdecimal() and len(cell) < 19 for cell in cells):
             return False
         written = self.table.as_written(heading)
+        if headers.names_one_rater(heading):
+            return False
         if written and headers.is_index(written):
             return True
-        numbers = sorted(map(int, cells))
-        running = numbers[-1] - numbers[0] == len(numbers) - 1
-        if heading == self.table.header[0]:
-            counts_rows = numbers[0] <= 1 and list(map(int, cells)) == numbers
-            return not written or (running and counts_rows and not headers.names_one_rater(heading))
-        return running and len(cells) > _LONGER_THAN_A_SCALE
+        if heading == self._row_names():
+            return True
+        position = self.table.header.index
+        leads = any(position(heading) < position(side) for side in map(self.has, SIDES) if side)
+        numbers = list(map(int, cells))
+        if len(numbers) > _LONGER_THAN_A_SCALE:
+            return leads or max(numbers) - min(numbers) == len(numbers) - 1
+        return leads and any(numbers == list(range(n, n + len(numbers))) for n in (0, 1))
 
     def _scores(self) -> list[str]:
         """Free numeric columns, less those that are ids or part of the design."""
@@ -212,20 +222,40 @@ class _Guess:
         only = named or [h for h in scores if not headers.is_background(h)]
         if len(only) == 1 and (heading := self.give(Role.RATING, only)):
             self.notices.append(f"Took {listed([heading])} as the rating.")
+        self.give(Role.RATING, headers.certain(self.free(), Role.RATING))
+
+    def _means_or_raters(self) -> None:
+        rating = self.has(Role.RATING)
+        if rating and rating not in self.chosen:
+            others = [h for h in self._scores() if not self._is_summary(h)]
+            if any(headers.names_same_rating(rating, other) for other in others):
+                self.roles[rating], rating = Role.RATINGS, None
+            elif (
+                len(others) > 1
+                and all(map(headers.names_one_rater, others))
+                and headers.key(rating) != "rating"
+            ):
+                self.roles[rating], rating = Role.CONDITION, None
+        if not rating:
+            self._raters()
+        elif numeric := self.numeric(self.free()):
+            self.notices.append(f"With a rating column, {listed(numeric)} are not taken as raters.")
 
     def _raters(self) -> None:
         scores = self._scores()
         raters = [heading for heading in scores if not self._is_summary(heading)]
         means = [heading for heading in scores if headers.is_mean(heading)]
-        if not self.has(Role.RATINGS):
-            alone = headers.possible(raters, Role.RATING) if len(raters) == 1 else []
-            if self.give(Role.RATING, alone if raters else means):
+        if not self.has(Role.RATINGS) and len(raters) <= 1:
+            alone = headers.possible(raters, Role.RATING) if raters else means
+            if self.give(Role.RATING, alone):
                 return
         self.roles |= dict.fromkeys(raters, Role.RATINGS)
         if others := self.numeric(self.free()):
             self.notices.append(f"Not taken as raters, going by the heading: {listed(others)}.")
 
     def _is_summary(self, heading: str) -> bool:
+        if headers.key(heading) in ("min", "max"):  # Either alone may be someone's name.
+            return {"min", "max"} <= set(map(headers.key, self.table.header))
         if headers.key(heading) not in ("sd", "dt", "dp", "m", "se", "var"):
             return headers.is_summary(heading)
         # These may be a rater's initials, but raters give whole numbers.
@@ -235,6 +265,11 @@ class _Guess:
 
 def _all_differ(cells: list[str]) -> bool:
     return all(cells) and len(set(cells)) == len(cells)
+
+
+def _mostly_differ(cells: list[str]) -> bool:
+    given = [cell for cell in cells if cell]
+    return 2 * len(set(given)) > len(given)
 
 
 def _determines(keys: Iterable[object], values: Iterable[object]) -> bool:

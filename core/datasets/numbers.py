@@ -8,7 +8,8 @@ _MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "nan", "null", "none", "<na>", "#n/a", "#n/d", "n/d", "nd", "ns/nc"}
     | {"-", "--", "–", "—", ".", "?"}
 )
-_NUMBER = r"[-+−]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
+_NUMBER = r"[-+−]?(?:\d+(?:[.,．]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
+_AS_PYTHON = str.maketrans(",．−", "..-")
 _PLAIN = re.compile(rf"'?({_NUMBER})")
 _LABEL_AFTER = re.compile(rf"({_NUMBER})(?:\s*[-–—:=.()]|\s)\s*([^\W\d]\D*)")
 _LABEL_BEFORE = re.compile(rf"[^\W\d]\D*\(({_NUMBER})\)")
@@ -39,5 +40,5 @@ def parse_number(cell: str) -> float | None:
         found = _LABEL_AFTER.fullmatch(cell)
         if not found or _NOT_A_LABEL.fullmatch(found[2]):
             return None
-    value = float(found[1].replace(",", ".").replace("−", "-"))
+    value = float(found[1].translate(_AS_PYTHON))
     return value if math.isfinite(value) else None

@@ -85,12 +85,15 @@ def _sentences(
     if headings[2] is None:
         headings = *headings[:2], columns.one(Role.PATTERN)
     cells = [table.column(h) if h else [""] * len(table.numbers) for h in headings]
+    if any(cells[0]):
+        # Lemmas stand in for a sentence only where the file has none at all.
+        cells[1] = [cell if written else "" for written, cell in zip(*cells[:2], strict=True)]
     rows = list(zip(*cells, strict=True))
     made: dict[tuple[str, ...], Sentence] = {}
     for position, row in enumerate(rows):
         if row not in made:
             made[row] = _sentence(*row, where=table.at(position), notices=notices)
-    if headings[1] and not headings[0]:
+    if any(cells[1]) and not any(cells[0]):
         notices.append("There are only lemmas, so raters and BERT get those as the sentences.")
     return [made[row] for row in rows]
 

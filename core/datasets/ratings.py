@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..runtime.errors import InputError
 from .cells import read_numbers
-from .headers import listed, shortened
+from .headers import from_survey_tool, listed, shortened
 from .mapping import ColumnMap
 from .options import Layout, ReadOptions, Role
 from .records import no_ratings
@@ -85,7 +85,14 @@ def _raters(table: Table, columns: ColumnMap, rated_rows: Sequence[int] | np.nda
     heading = columns.one(Role.RATER)
     names = table.column(heading) if heading else [""] * len(table.numbers)
     if columns.layout is Layout.SURVEY:
-        return [name or f"row {number}" for name, number in zip(names, table.numbers, strict=True)]
+        # A row with nothing but numbers, among rows that say who or when, is likely their mean.
+        about = [table.column(h) for h, role in columns.roles.items() if role is not Role.RATINGS]
+        known = [any(cells) for cells in zip(*about, strict=True)]
+        anonymous = not (any(known) and (heading or from_survey_tool(table.header)))
+        names = [
+            name or (f"row {table.numbers[row]}" if anonymous or known[row] else "")
+            for row, name in enumerate(names)
+        ]
     if (nameless := next((row for row in rated_rows if not names[row]), None)) is not None:
         raise InputError(
             f"{table.at(nameless)}: there is a rating but no rater.",
@@ -97,13 +104,10 @@ def _raters(table: Table, columns: ColumnMap, rated_rows: Sequence[int] | np.nda
 def _odd_columns(values: np.ndarray, headings: list[str]) -> list[str]:
     """A frequency or an age among the raters would wreck every figure."""
     highest = np.abs(np.nan_to_num(values)).max(axis=0)
-    usual = np.sort(highest[highest > 0])
-    if len(usual) < 2:
+    if not highest.any():
         return []
-    odd = [
-        headings[n]
-        for n in np.flatnonzero(highest > 2.5 * usual[len(usual) // 2 - (len(usual) == 2)])
-    ]
+    usual = np.quantile(highest[highest > 0], 0.5, method="lower")
+    odd = [headings[n] for n in np.flatnonzero(highest > max(2.5 * usual, 11))]
     notice = (
         f"The values under {listed(odd)} go far higher than the others. If they are not ratings, "
         "say so (--column HEADING=condition)."

@@ -82,11 +82,13 @@ def declared(dataset: Dataset, options: ReadOptions) -> Dataset:
 
 def _footer(table: Table, columns: ColumnMap) -> list[int]:
     """The last rows, where they hold totals or a remark in place of a pair or a rater."""
-    sides = [table.column(heading) for role in SIDES for heading in columns.all(role)]
+    needed = [heading for role in SIDES for heading in columns.all(role)][:2]
+    if not needed and columns.layout is Layout.LONG:
+        needed = columns.all(Role.ID) + columns.all(Role.RATER)
     start = len(table.numbers)
     while start > 1:
         cells = [column[start - 1] for column in table.columns if column[start - 1]]
-        whole = sides and all(side[start - 1] for side in sides[:2])
+        whole = needed and all(table.column(heading)[start - 1] for heading in needed)
         if whole or not (len(cells) == 1 or _is_total(cells)):
             break
         start -= 1

@@ -14,7 +14,7 @@ from .delimited import read_delimited
 from .grid import HEADER_WITHIN, Grid
 from .json_rows import looks_like_json, read_json
 from .numbers import is_number
-from .options import AUTOMATIC, ReadOptions
+from .options import AUTOMATIC, ReadOptions, Role
 from .workbooks import is_workbook, read_workbook
 
 _PACKED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
@@ -122,15 +122,15 @@ def to_table(grid: Grid, header_row: int | None = None) -> Table:
             numbers.append(number)
     if not rows:
         raise InputError(f"{grid.name} has no rows under its header.", "Add at least one pair.")
-    if written and grid.delimiter and _has_row_names(written, rows):
+    if written and grid.delimiter not in (None, ",") and _has_row_names(written, rows):
         written.insert(0, "")
     notices = [*grid.notices, *(_skipped(found, why) for why, found in skipped.items() if found)]
     if grid.delimiter:
         notices += _check_lengths(grid, len(written) or _usual_length(rows), rows, numbers)
     cells = ([_clean(cell) for cell in column] for column in zip_longest(*rows, fillvalue=""))
-    both = zip_longest(written, cells)
+    both = enumerate(zip_longest(written, cells), 1)
     used = [
-        (n, heading or "", c) for n, (heading, c) in enumerate(both, 1) if heading or any(c or ())
+        (n, heading or "", column) for n, (heading, column) in both if heading or any(column or ())
     ]
     return Table(
         grid.name,
@@ -144,7 +144,9 @@ def to_table(grid: Grid, header_row: int | None = None) -> Table:
 
 
 def _clean(cell: str) -> str:
-    return cell.strip().strip("\ufeff\u200b")
+    if cell.isascii():
+        return cell.strip("\0").strip()
+    return cell.strip("\0\ufeff\u200b").strip().replace("\xa0", " ")
 
 
 def _header_position(grid: Grid, header_row: int | None) -> int | None:
@@ -164,7 +166,10 @@ def _header_position(grid: Grid, header_row: int | None) -> int | None:
     full = [position for position, count in enumerate(filled) if count >= max(usual - 1, 2)]
     named = [position for position in range(len(top)) if evidence[position] >= 2]
     if named:
-        return next((position for position in named if position in full), named[0])
+        first = next((position for position in named if position in full), named[0])
+        # In a header of two rows, with some cells merged, the lower has the raters' names.
+        shared = set(top[first]) & set(top[first + 1]) if first + 1 in named else set()
+        return first + (headers.evidence(list(shared)) >= 2)
     first = next((p for p in full if not top[p][0].startswith("#")), 0)
     return None if not evidence[first] and _is_data(top[first:]) else first
 
@@ -177,14 +182,11 @@ def _is_data(rows: list[list[str]]) -> bool:
 
 def _has_row_names(written: list[str], rows: list[list[str]]) -> bool:
     """R's write.table numbers the rows, and gives that column no heading."""
-    if not all(len(row) == len(written) + 1 and row[-1] and row[0].isdigit() for row in rows):
+    if not all(len(row) == len(written) + 1 and row[0].isdigit() for row in rows):
         return False
-    # Decimal commas in every row of a file with ids would look the same.
-    return len({row[0] for row in rows}) == len(rows) and (
-        headers.evidence(written[:1]) == 0
-        or not headers.is_id(written[0])
-        or all(" " not in row[1].strip() for row in rows)
-    )
+    second = headers.find(written, Role.SENTENCE_B)
+    shifted = second is None or not any(is_number(row[written.index(second) + 1]) for row in rows)
+    return shifted and any(row[-1] for row in rows) and len({row[0] for row in rows}) == len(rows)
 
 
 def _usual_length(rows: list[list[str]]) -> int:

@@ -1,5 +1,6 @@
 """Users' bytes as text, whatever saved them."""
 
+import codecs
 import re
 import unicodedata
 from pathlib import Path
@@ -21,10 +22,11 @@ def read_text(path: Path) -> str:
 def read_bytes(path: Path) -> bytes:
     """A whole file, if it is within the size limit."""
     try:
-        check_size(path.stat().st_size, path.name)
+        size = path.stat().st_size
+        check_size(size, path.name)
         with path.open("rb") as file:
             # A pipe has no size until it has been read.
-            data = file.read(limits.UPLOAD_BYTES + 1)
+            data = file.read(size or limits.UPLOAD_BYTES + 1)
     except OSError as error:
         raise InputError(
             f"Cannot read {path}: {error.strerror}.", "Give the path of a file that you can open."
@@ -53,7 +55,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
         ) from None
     except UnicodeError as error:
         raise InputError(f"{name} is not {encoding} text ({error}).", _SAVE_AS_UTF8) from None
-    if _BINARY.search(text, 0, 4096):
+    if len(_BINARY.findall(text, 0, 4096)) > 3 + min(len(text), 4096) // 50:
         raise InputError(f"{name} is not a text file.", _SAVE_AS_UTF8)
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", text)
@@ -61,9 +63,9 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
 
 def encoding_of(data: bytes, name: str) -> str:
     """UTF-8, UTF-16 or Windows-1252. Left free, a detector reads short Galician as Baltic."""
-    wide = b"\0" in data[:4096]
-    known = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"] if wide else ["utf_8", "cp1252"]
-    matches = from_bytes(data, cp_isolation=known, threshold=100, preemptive_behaviour=False)
+    matches = from_bytes(
+        data, cp_isolation=_candidates(data), threshold=100, preemptive_behaviour=False
+    )
     if any("utf_8" in match.could_be_from_charset for match in matches):
         return "utf_8"
     if (best := matches.best()) is None:
@@ -75,3 +77,13 @@ def encoding_of(data: bytes, name: str) -> str:
             f"Type that line's accents again. {_SAVE_AS_UTF8}",
         )
     return best.encoding
+
+
+def _candidates(data: bytes) -> list[str]:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
+        return ["utf_16", "utf_32"]
+    # Without a mark, UTF-16 shows as a zero beside each Latin letter of the header.
+    even, odd = data[0:32:2].count(0), data[1:32:2].count(0)
+    if 4 * max(even, odd) > min(len(data), 32):
+        return ["utf_16_le" if odd > even else "utf_16_be"]
+    return ["utf_8", "cp1252"]

@@ -1,0 +1,103 @@
+"""Downloads, from a server on loopback that misbehaves on request."""
+
+import hashlib
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from core.datasets import published
+from core.datasets.repositories import REPOSITORIES, Repository
+from core.runtime.errors import UnavailableError
+
+CONTENT = b"fox@hide@bone fox@bury@bone 6\n" * 5000
+FILE = ("maker/set", "data/pairs.txt")
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        fault = self.server.fault
+        if fault == "silent":
+            self.rfile.read()
+            return
+        self.send_response(404 if fault == "gone" else 200)
+        self.send_header("Content-Length", str(len(CONTENT)))
+        self.end_headers()
+        self.wfile.write({"cut": CONTENT[:1000], "changed": CONTENT.upper()}.get(fault, CONTENT))
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def host(monkeypatch):
+    hashes = {FILE[1]: hashlib.sha256(CONTENT).hexdigest()}
+    monkeypatch.setitem(REPOSITORIES, FILE[0], Repository("abc123", "Makers", "CC0", hashes))
+    monkeypatch.delenv("PARELLA_MIRROR", raising=False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked, server.fault = [], None
+        monkeypatch.setattr(published, "HOST", f"http://127.0.0.1:{server.server_port}")
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_a_file_is_downloaded_once_at_its_commit(host, home):
+    assert not published.is_at_hand(*FILE)
+    path = published.fetch(*FILE)
+    assert path.read_bytes() == CONTENT
+    assert path.is_relative_to(home)
+    assert published.is_at_hand(*FILE)
+    assert published.fetch(*FILE) == path
+    assert host.asked == ["/maker/set/abc123/data/pairs.txt"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"), [("changed", "hash"), ("cut", "was cut"), ("gone", "answered 404")]
+)
+def test_a_failed_download_leaves_nothing_and_can_be_tried_again(host, home, fault, message):
+    host.fault = fault
+    with pytest.raises(UnavailableError, match=message):
+        published.fetch(*FILE)
+    assert not any(path.is_file() for path in home.rglob("*"))
+    host.fault = None
+    assert published.fetch(*FILE).read_bytes() == CONTENT
+
+
+def test_a_silent_server_is_given_up_after_one_try(host, monkeypatch):
+    host.fault = "silent"
+    monkeypatch.setattr(published, "TIMEOUT_SECONDS", (2, 0.3))
+    with pytest.raises(UnavailableError, match="no connection"):
+        published.fetch(*FILE)
+    assert len(host.asked) <= 1
+
+
+def test_offline_the_message_says_how_to_supply_the_file(host, monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setattr(published, "HOST", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        with pytest.raises(UnavailableError, match=r"data/pairs\.txt.*no connection") as refusal:
+            published.fetch(*FILE)
+    assert "FOLDER/maker/set/data/pairs.txt" in refusal.value.remedy
+    assert "PARELLA_MIRROR" in refusal.value.remedy
+
+
+def test_a_damaged_download_is_fetched_again(host):
+    published.fetch(*FILE).write_bytes(CONTENT[:10])
+    assert not published.is_at_hand(*FILE)
+    assert published.fetch(*FILE).read_bytes() == CONTENT
+
+
+def test_the_mirror_is_read_first_and_checked(host, tmp_path, monkeypatch):
+    monkeypatch.setenv("PARELLA_MIRROR", str(tmp_path))
+    mirrored = tmp_path.joinpath(*FILE)
+    mirrored.parent.mkdir(parents=True)
+    mirrored.write_bytes(CONTENT)
+    assert published.fetch(*FILE) == mirrored
+    mirrored.write_bytes(b"edited")
+    with pytest.raises(UnavailableError, match="not the published file"):
+        published.fetch(*FILE)
+    assert (mirrored.read_bytes(), host.asked) == (b"edited", [])
