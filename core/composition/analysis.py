@@ -78,7 +78,7 @@ def analyse(
 
 
 def from_tokens(sentences: Sequence[Sequence[Token]]) -> Tree:
-    """The content words and the dependencies that a space counts. The first sentence has the root."""
+    """The content words, and the dependencies that a space counts. The first root is kept."""
     words: list[Word] = []
     dependencies: list[Dependency] = []
     root = None

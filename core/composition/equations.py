@@ -66,6 +66,10 @@ def keep(matrix: csr_array, cells: npt.NDArray[np.bool_]) -> csr_array:
     return csr_array((matrix.data[cells], matrix.indices[cells], starts), matrix.shape)
 
 
+def without(matrix: csr_array, columns: frozenset[int]) -> csr_array:
+    return keep(matrix, ~np.isin(matrix.indices, list(columns))) if columns else matrix
+
+
 def with_values(matrix: csr_array, values: Floats) -> csr_array:
     return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 

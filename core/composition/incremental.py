@@ -25,8 +25,10 @@ from .equations import (
     spread,
     strongest,
     unit,
+    without,
 )
 from .space import Space
+from .trace import ParadigmaticClass, Step, Trace
 from .tree import Direction, Tree
 
 
@@ -74,19 +76,6 @@ class Sense:
     """Whether the step is skipped if it would leave no context."""
 
 
-class Step(NamedTuple):
-    before: Sense
-    preference: Preference
-    after: Sense
-
-
-def history(sense: Sense) -> list[Step]:
-    """The steps that lead to a sense, the first one first."""
-    if sense.before is None or sense.preference is None:
-        return []
-    return [*history(sense.before), Step(sense.before, sense.preference, sense)]
-
-
 class Composer:
     """Composes trees in one space, and remembers the senses that they share."""
 
@@ -132,15 +121,38 @@ class Composer:
             linked = linked.multiply(self._static_rows(sources) > self.settings.theta)
         slots = np.array([self._slot(preference) for preference in preferences])
         classes = paradigmatic_class(self.space, linked, slots)
-        return _without(classes, self.settings.without_members)
+        return without(classes, self.settings.without_members)
+
+    def trace(self, tree: Tree, direction: Direction, position: int) -> Trace:
+        """The steps that one word goes through, numbered as the tree's dependencies are."""
+        ordered = enumerate(tree.in_order(direction), 1)
+        numbers = [number for number, d in ordered if position in (d.head, d.dependent)]
+        sense, steps = self.senses(tree, direction)[position], list[Step]()
+        while sense.before and sense.preference:
+            before, after = self.vectors([sense.before]), self.vectors([sense])
+            found = self._traced_class(sense.preference)
+            skipped = after.nnz > 0 and found.vectors[:, before.indices].nnz == 0
+            steps.insert(0, Step(numbers.pop(), (found,), before, after, skipped))
+            sense = sense.before
+        return Trace(sense.word, self.vectors([sense]), tuple(steps))
+
+    def _traced_class(self, preference: Preference) -> ParadigmaticClass:
+        source, relation, of_head = preference
+        members = self.classes([preference]).indices
+        links = self._static_rows([source])
+        links = keep(links, self.space.contexts.slots[links.indices] == self._slot(preference))
+        association = links.data[np.isin(self.space.contexts.words[links.indices], members)]
+        return ParadigmaticClass(
+            source.word, relation, of_head, members, association, self.static[members]
+        )
 
     def _contextualize(self, senses: Sequence[Sense]) -> csr_array:
-        steps = [history(sense)[-1] for sense in senses]
+        wanted = [sense.preference for sense in senses if sense.preference]
         # Many sentences share a noun, and so its preference.
-        distinct = {p: row for row, p in enumerate(dict.fromkeys(s.preference for s in steps))}
+        distinct = {preference: row for row, preference in enumerate(dict.fromkeys(wanted))}
         preferences = selectional_preference(self.classes(list(distinct)), self.static)
-        before = self.vectors([step.before for step in steps])
-        after = contextualize(before, preferences[[distinct[step.preference] for step in steps]])
+        before = self.vectors([sense.before for sense in senses if sense.before])
+        after = contextualize(before, preferences[[distinct[preference] for preference in wanted]])
         if self.settings.cut:
             after = strongest(after, self.settings.cut)
         skipped = is_empty(after) & np.array([sense.backs_off for sense in senses])
@@ -149,7 +161,7 @@ class Composer:
         return unit(after)
 
     def _look_up(self, senses: Sequence[Sense]) -> csr_array:
-        return unit(_without(self._static_rows(senses), self.settings.without_contexts))
+        return unit(without(self._static_rows(senses), self.settings.without_contexts))
 
     def _static_rows(self, senses: Sequence[Sense]) -> csr_array:
         rows = [self.space.words.find(sense.word) for sense in senses]
@@ -189,7 +201,3 @@ def _static_vectors(space: Space, contexts_per_word: int | None) -> csr_array:
     if contexts_per_word is None or contexts_per_word >= space.recipe.contexts_per_word:
         return space.vectors
     return space.vectors.multiply(strongest(space.association, contexts_per_word) > 0)
-
-
-def _without(matrix: csr_array, columns: frozenset[int]) -> csr_array:
-    return keep(matrix, ~np.isin(matrix.indices, list(columns))) if columns else matrix

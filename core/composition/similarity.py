@@ -13,6 +13,7 @@ from .association import Floats
 from .equations import is_empty
 from .incremental import Composer
 from .space import Space
+from .trace import Trace
 from .tree import Direction, Tree
 
 TreePair = tuple[Tree, Tree]
@@ -54,6 +55,17 @@ class Method(ABC):
     @abstractmethod
     def compare(self, composer: Composer, pairs: Sequence[TreePair]) -> Similarity:
         """For pairs to which the method applies."""
+
+    def trace(self, composer: Composer, tree: Tree, position: int) -> Trace:
+        """What the method does to one word."""
+        if self.direction:
+            return composer.trace(tree, self.direction, position)
+        static = composer.vectors([composer.out_of_context(tree)[position]])
+        return Trace(tree.words[position], static)
+
+    def cells(self, space: Space) -> tuple[csr_array, csr_array]:
+        """The corpus counts and the associations behind the vectors, as words × contexts."""
+        return space.counts, space.vectors
 
     def describe(self, space: Space, column: int, mark: Callable[[str], str] = str) -> str:
         """A column of the contributions, in plain words."""

@@ -40,7 +40,7 @@ class Tree:
     root: int | None = None
 
     def in_order(self, direction: Direction) -> list[Dependency]:
-        """The dependencies as a reader completes them, the shortest first (5 and 6 in the paper)."""
+        """The dependencies as a reader completes them, shortest first: (5) and (6) in the paper."""
         sign = 1 if direction == "l2r" else -1
 
         def completed(dependency: Dependency) -> tuple[int, int]:

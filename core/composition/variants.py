@@ -9,13 +9,14 @@ from ..runtime.errors import InputError
 from ..runtime.progress import Progress, silent
 from .association import Floats
 from .baselines import BASELINES
+from .best import BEST
 from .incremental import Composer, Settings
 from .similarity import Method, TreePair
 from .space import Space
 from .table2 import HEAD, TABLE_2
 from .tree import Tree
 
-METHODS: dict[str, Method] = {m.name: m for m in (*TABLE_2, HEAD, *BASELINES)}
+METHODS: dict[str, Method] = {m.name: m for m in (*TABLE_2, HEAD, BEST, *BASELINES)}
 DEFAULT = "l2r-verb"
 
 _WORDS_AT_ONCE = 1_500

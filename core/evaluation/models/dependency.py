@@ -4,12 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-
 from ...composition import registry
 from ...composition.analysis import Analysis, analyse, parser
 from ...composition.baselines import Pooled
-from ...composition.similarity import Method
 from ...composition.space import Space
 from ...composition.typed import with_lemmas
 from ...composition.variants import offered, score_pairs, unknown_words

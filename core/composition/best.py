@@ -1,0 +1,170 @@
+"""`best`, the recommended recipe: √(similarity in context × thematic fit).
+
+It was chosen on the sets in `CHOSEN_ON` and then frozen. Any change makes it another recipe,
+whose figures on other sets are no longer a clean test.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from ..corpus.relations import Word
+from .association import Floats
+from .equations import keep, unit, with_values, without
+from .incremental import Composer, Settings
+from .similarity import Method, Similarity, TreePair
+from .smoothing import Weighing, damped, full_space, local
+from .space import Space
+from .table2 import TREE, root
+from .trace import ParadigmaticClass, Step, Trace
+from .tree import Tree
+from .typed import known_reading
+
+CHOSEN_ON = ("en-svo", "gs2012")
+
+
+class Fit(NamedTuple):
+    """How much `word` resembles the usual dependents of `head` under a relation."""
+
+    head: Word
+    relation: str
+    word: Word
+    value: float
+
+
+@dataclass(frozen=True, eq=False)
+class Factors:
+    """Of one pair's score."""
+
+    shared: csr_array
+    """Each context's share of the cosine between the two roots in context."""
+    rest: float
+    """The cosine between the other words. It is 1 where only the roots differ."""
+    fits: tuple[list[Fit], list[Fit]]
+
+    @property
+    def similarity(self) -> float:
+        return float(self.shared.sum())
+
+    @property
+    def fit(self) -> float:
+        """A pair makes only as much sense as its odder sentence."""
+        means = (sum(fit.value for fit in fits) / len(fits) for fits in self.fits if fits)
+        return min(means, default=1.0)
+
+    @property
+    def contributions(self) -> csr_array:
+        """The score, divided among the contexts as the cosine is."""
+        score = math.sqrt(self.similarity * self.rest * self.fit)
+        scaled = with_values(self.shared, self.shared.data * score / (self.similarity or 1.0))
+        return keep(scaled, scaled.data > 0)
+
+
+class Judge:
+    """Applies the recipe in one space, and remembers the latest preferences."""
+
+    def __init__(self, space: Space, settings: Settings) -> None:
+        self.space, self.settings, self.full = space, settings, full_space(space)
+        self._preference = lru_cache(maxsize=64)(self._compute_preference)
+        self._average_dependent = cache(self.full.average_dependent)
+
+    def factors(self, a: Tree, b: Tree) -> Factors:
+        shared = self.root_in_context(a).multiply(self.root_in_context(b))
+        return Factors(shared, self._rest(a, b), (self.fits(a), self.fits(b)))
+
+    def root_in_context(self, tree: Tree) -> csr_array:
+        """Equation 3, once, with the sum of the dependents' preferences.
+
+        A sum needs no order, and one unknown or ill-attested dependent cannot empty the vector.
+        """
+        head, dependents = self.clause(tree)
+        static = self.vector(head)
+        preferred = np.zeros(static.nnz)
+        for relation, word in dependents:
+            preferred += self._preference(word, relation, True, damped)[static.indices]
+        if not preferred.any():
+            return static
+        return unit(keep(with_values(static, static.data * preferred), preferred > 0))
+
+    def fits(self, tree: Tree) -> list[Fit]:
+        """Thematic fit: each dependent's cosine with the root's preference (equation 2)."""
+        head, dependents = self.clause(tree)
+        fits = []
+        for relation, word in dependents:
+            expected = self._preference(head, relation, False, local)
+            if (vector := self.vector(word)).nnz:
+                value = vector.data @ expected[vector.indices]
+            else:
+                value = self._average_dependent(relation) @ expected
+            fits.append(Fit(head, relation, word, float(value)))
+        return fits
+
+    def typical_dependents(self, fit: Fit) -> ParadigmaticClass:
+        return self.full.weighted_class(fit.head, fit.relation, False, local, self.settings)
+
+    def clause(self, tree: Tree) -> tuple[Word, list[tuple[str, Word]]]:
+        """The root, and its dependents with their relations."""
+        words = [self.word(word) for word in tree.words]
+        links = [(d.relation, words[d.dependent]) for d in tree.dependencies if d.head == tree.root]
+        return words[tree.root or 0], links
+
+    def word(self, word: Word) -> Word:
+        """A lemma that the space lacks may be a form of one that it has."""
+        reading = known_reading(word, self.space)
+        return reading if reading.tag == word.tag else word
+
+    def vector(self, word: Word) -> csr_array:
+        row = self.space.row(word)
+        if row is None:
+            return csr_array((1, len(self.space.contexts)))
+        return unit(without(self.full.vectors[row : row + 1], self.settings.without_contexts))
+
+    def _rest(self, a: Tree, b: Tree) -> float:
+        others = [[w for at, w in enumerate(tree.words) if at != tree.root] for tree in (a, b)]
+        if others[0] == others[1] or not all(others):
+            return 1.0
+        first, second = (unit(sum(self.vector(self.word(w)) for w in words)) for words in others)
+        return float(first.multiply(second).sum()) if first.nnz and second.nnz else 1.0
+
+    def _compute_preference(
+        self, word: Word, relation: str, of_heads: bool, weighing: Weighing
+    ) -> Floats:
+        """Equation 1 or 2 over a weighted class, scaled to length 1."""
+        members = self.full.weighted_class(word, relation, of_heads, weighing, self.settings)
+        preference = np.asarray(members.vectors.sum(axis=0))
+        return preference / (np.linalg.norm(preference) or 1.0)
+
+
+@dataclass(frozen=True)
+class Best(Method):
+    def compare(self, composer: Composer, pairs: Sequence[TreePair]) -> Similarity:
+        judge = Judge(composer.space, composer.settings)
+        rows = [judge.factors(a, b).contributions for a, b in pairs]
+        known = [all(judge.vector(judge.clause(tree)[0]).nnz for tree in pair) for pair in pairs]
+        return Similarity(vstack(rows, format="csr"), np.array(known))
+
+    def trace(self, composer: Composer, tree: Tree, position: int) -> Trace:
+        judge = Judge(composer.space, composer.settings)
+        word = judge.word(tree.words[position])
+        static, (_, dependents) = judge.vector(word), judge.clause(tree)
+        if position != tree.root or not dependents:
+            return Trace(word, static)
+        classes = tuple(
+            judge.full.weighted_class(dependent, relation, True, damped, judge.settings)
+            for relation, dependent in dependents
+        )
+        after = judge.root_in_context(tree)
+        skipped = not any(found.vectors[:, static.indices].nnz for found in classes)
+        return Trace(word, static, (Step(1, classes, static, after, skipped and static.nnz > 0),))
+
+    def cells(self, space: Space) -> tuple[csr_array, csr_array]:
+        full = full_space(space)
+        return full.counts, full.ppmi
+
+
+BEST = Best("best", "Recommended recipe", root, TREE)

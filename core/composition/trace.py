@@ -1,0 +1,49 @@
+"""What happened to one word during composition, kept so that it can be shown."""
+
+from dataclasses import dataclass
+
+from scipy.sparse import csr_array
+
+from ..corpus.relations import Word
+from .association import Floats
+from .space import Integers
+
+
+@dataclass(frozen=True, eq=False)
+class ParadigmaticClass:
+    """The words that `source` is linked to under a relation: its heads, or its dependents."""
+
+    source: Word
+    relation: str
+    of_heads: bool
+    members: Integers
+    """Rows of the space."""
+    association: Floats
+    """Of each member with `source`. It is what θ is compared with."""
+    vectors: csr_array
+    """What each member adds to the selectional preference."""
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One multiplication. The paper takes one class at a time, and `best` all of them at once."""
+
+    number: int
+    classes: tuple[ParadigmaticClass, ...]
+    before: csr_array
+    after: csr_array
+    skipped: bool = False
+    """It would have left no context, and the word kept its vector."""
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Each vector is one row, of length 1 or empty."""
+
+    word: Word
+    static: csr_array
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def vector(self) -> csr_array:
+        return self.steps[-1].after if self.steps else self.static
