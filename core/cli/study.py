@@ -1,0 +1,203 @@
+"""`parella study`: studies without the browser."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..datasets.options import ReadOptions
+from ..datasets.records import Dataset
+from ..evaluation.sources import load_source
+from ..runtime import limits, settings
+from ..runtime.errors import InputError
+from ..runtime.files import atomic
+from ..studies import backup as backups
+from ..studies import overview, owner
+from ..studies.design import Design
+from ..studies.design_file import read_design
+from ..studies.export import FORMS, export_study
+from ..studies.launch import Finding, launch_check
+from ..studies.records import State
+from ..studies.store import open_store
+from .output import AsJson, notices, print_json, print_table, say
+from .reading import with_reading
+
+app = typer.Typer()
+group = typer.Typer(no_args_is_help=True, help="Run rating studies without the browser.")
+app.add_typer(group, name="study")
+
+Name = Annotated[str, typer.Argument(metavar="STUDY", help="The study's name.")]
+
+_FORM_OF_SUFFIX = {".xlsx": "xlsx", ".jsonl": "jsonl", ".txt": "methods", ".r": "r"}
+
+
+@group.command()
+@with_reading
+def create(
+    file: Annotated[Path, typer.Argument(help="The study's design, in TOML.")],
+    reading: ReadOptions,
+    space: Annotated[
+        str, typer.Option(metavar="SPACE", help="Also name the words that this space lacks.")
+    ] = "",
+    launch: Annotated[bool, typer.Option("--open", help="Open it to raters at once.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Store a study as a draft, and check its pairs."""
+
+    def load_pairs(source: str) -> Dataset:
+        dataset = load_source(source, reading)
+        notices(dataset.notices)
+        return dataset
+
+    design = read_design(file, load_pairs)
+    findings = _check(design, space)
+    studies = open_store().studies
+    study = studies.create(design)
+    if launch:
+        study = studies.open(design.name)
+    if as_json:
+        found = [asdict(finding) for finding in findings]
+        described = {"name": study.name, "state": study.state, "n_items": len(design.pairs)}
+        print_json(described | {"findings": found})
+        return
+    say(f"Created “{study.name}” ({study.state}). {overview.workload(design)}")
+    if findings:
+        rows = [(found.problem, found.text, ", ".join(found.pairs)) for found in findings]
+        print_table(["To look at", "Text", "Pairs"], rows)
+    say(f"Next: {'' if launch else 'parella study open, then '}parella study invite.")
+
+
+def _check(design: Design, space: str) -> list[Finding]:
+    if not space:
+        return launch_check(design)
+    from ..evaluation.vocabulary import lacking_in
+
+    return launch_check(design, lacking_in(space))
+
+
+@group.command("list")
+def list_studies(as_json: AsJson = False) -> None:
+    """Show every study, and how far it has come."""
+    store = open_store()
+    found = [(study, store.results.progress(study.name)) for study in store.studies.all()]
+    if as_json:
+        rows = [
+            {"name": s.name, "state": s.state, "answered": p.answered, "raters": p.raters}
+            for s, p in found
+        ]
+        print_json({"studies": rows})
+    elif found:
+        print_table(["Study", "Progress"], [(s.name, overview.headline(s, p)) for s, p in found])
+    else:
+        say("There are no studies. Make one with: parella study create FILE")
+
+
+@group.command("open")
+def open_study(name: Name) -> None:
+    """Let raters in: launch a draft, or reopen a closed study."""
+    open_store().studies.open(name)
+    say(f"“{name}” is open.")
+
+
+@group.command()
+def close(name: Name) -> None:
+    """Take no more answers."""
+    open_store().studies.close(name)
+    say(f"“{name}” is closed.")
+
+
+@group.command()
+def invite(
+    name: Name,
+    raters: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="A link for each name.")
+    ] = None,
+    count: Annotated[
+        int,
+        typer.Option(min=0, max=limits.RATERS_PER_STUDY, help="Links for so many unnamed raters."),
+    ] = 0,
+    open_link: Annotated[
+        bool, typer.Option("--open-link", help="One link for everyone, and for Prolific.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Make links for raters. With no name and no option, one unnamed link."""
+    store = open_store()
+    names = [*(raters or ()), *[""] * count] or ([] if open_link else [""])
+    links = overview.invitations(store.raters.invite(name, names), settings.base_url())
+    study = store.studies.set_open_link(name, True) if open_link else store.studies.get(name)
+    shared = {"open_link": study.open_link(), "prolific_link": study.prolific_link()}
+    if study.state is not State.OPEN:
+        notices([f"The study is not open, so the links wait for: parella study open “{name}”"])
+    if as_json:
+        print_json({"raters": links.to_dict("records")} | (shared if open_link else {}))
+        return
+    for row in links.itertuples(index=False):
+        say("\t".join(row))
+    if open_link:
+        say(f"Open link\t{study.open_link()}\nFor Prolific\t{study.prolific_link()}")
+
+
+@group.command()
+def export(
+    name: Name,
+    out: Annotated[
+        Path | None, typer.Option(help="The file to write; otherwise standard output.")
+    ] = None,
+    form: Annotated[
+        str,
+        typer.Option(
+            "--format", metavar="FORMAT", help=f"{', '.join(FORMS)}. By default, as --out ends."
+        ),
+    ] = "",
+    identified: Annotated[
+        bool, typer.Option("--identified", help="Add raters' names and Prolific ids.")
+    ] = False,
+    question: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which of several scales comes first.")
+    ] = None,
+) -> None:
+    """Write a study's ratings, its methods paragraph or its R script."""
+    form = form.lower() or _FORM_OF_SUFFIX.get(out.suffix.lower() if out else "", "long")
+    if form == "xlsx" and out is None:
+        raise InputError("A workbook is not text.", "Name a file for it with --out.")
+    store = open_store()
+    data = export_study(store, name, form, identified, question)
+    if out is None:
+        sys.stdout.buffer.write(data)
+        return
+    if store.database.path and out.resolve() == store.database.path.resolve():
+        raise InputError(f"{out} is the database itself.", "Name another file.")
+    with atomic(out) as scratch:
+        scratch.write_bytes(data)
+    say(f"Wrote {out}.")
+
+
+@group.command()
+def backup(
+    out: Annotated[
+        Path | None, typer.Option(help="A new file, or a folder for a dated one. Default: here.")
+    ] = None,
+) -> None:
+    """Copy every study into one file. Safe while people rate."""
+    out = out or Path()
+    path = out / backups.backup_name() if out.is_dir() else out
+    backups.back_up(open_store(), path)
+    say(f"Wrote {path}. It holds raters' links and answers: keep it private.")
+
+
+@group.command()
+def restore(file: Annotated[Path, typer.Argument(help="A file from `study backup`.")]) -> None:
+    """Fill a database that has no studies from a backup."""
+    store = open_store()
+    backups.restore(store, file)
+    say(f"Restored to {store.database}: {', '.join(store.studies.names()) or 'no studies'}.")
+
+
+@group.command()
+def rotate_key() -> None:
+    """Replace the owner's key, and print the new link. Every browser is signed out."""
+    owner.rotate_key()
+    say(owner.link(settings.base_url()))

@@ -1,0 +1,158 @@
+"""Where a design comes from: a TOML file (see `docs/studies.md`), or a dataset alone."""
+
+import difflib
+import tomllib
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import asdict, fields
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from ..datasets.records import Dataset, Pair, Sentence
+from ..runtime import limits
+from ..runtime.decoding import read_text
+from ..runtime.errors import InputError
+from ..runtime.files import slug
+from .design import (
+    Assignment,
+    Check,
+    Design,
+    Practice,
+    Question,
+    Scale,
+    acceptability_scale,
+    similarity_scale,
+)
+from .wording import LANGUAGES
+
+Table = dict[str, Any]
+
+READY_SCALES = {"similarity": similarity_scale, "acceptability": acceptability_scale}
+"""Scales that need only their name. Any other key overrides the ready wording."""
+
+_SIDES = ("sentence_a", "sentence_b")
+_LISTS = {"scales": Scale, "questions": Question, "practice": Practice, "checks": Check}
+
+
+def read_design(path: Path, load_pairs: Callable[[str], Dataset]) -> Design:
+    """`load_pairs` resolves the key `pairs`: a file beside this one, or a name."""
+    table = _parse(path)
+    try:
+        return _design(table, path.parent, load_pairs)
+    except InputError as error:
+        raise type(error)(f"{path.name}: {error.cause}", error.remedy) from error
+
+
+def first_draft(dataset: Dataset, taken: Collection[str]) -> Design:
+    """Where the form starts: the dataset's pairs, under a name that is free."""
+    dataset.require_sentences()
+    stem = f"{slug(dataset.name)} study"
+    name = next(name for n in count(1) if (name := f"{stem} {n}") not in taken)
+    quota = len(dataset.pairs) > limits.PAIRS_PER_RATER
+    return Design(
+        name,
+        dataset.pairs,
+        language=dataset.language,
+        page_language=dataset.language if dataset.language in LANGUAGES else "en",
+        assignment=Assignment("quota" if quota else "all"),
+    )
+
+
+def extra_pair(kind: str, number: int, first: str, second: str) -> Pair:
+    """A pair that is shown but is not data: practice, or an attention check."""
+    return Pair(f"{kind}-{number}", Sentence(first.strip()), Sentence(second.strip()))
+
+
+def _parse(path: Path) -> Table:
+    try:
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(
+            f"{path.name} is not valid TOML: {error}.",
+            "Put text in straight quotes (\"…\"), and Windows paths in single ones ('C:\\…').",
+        ) from None
+
+
+def _design(table: Table, folder: Path, load_pairs: Callable[[str], Dataset]) -> Design:
+    _check_keys(table, _keys(Design), "at the top")
+    _check_keys(table.get("assignment", {}), _keys(Assignment), "in [assignment]")
+    lists = {name: _tables(table, name, kind) for name, kind in _LISTS.items()}
+    source = _text(table, "pairs", "at the top")
+    dataset = load_pairs(str(folder / source) if (folder / source).is_file() else source)
+    dataset.require_sentences()
+    language = _text({"page_language": "en"} | table, "page_language", "at the top")
+    settled = {
+        "pairs": dataset.pairs,
+        "scales": [_with_ready_wording(scale, language) for scale in lists["scales"]],
+        "practice": _with_pairs(lists["practice"], "practice", "practice"),
+        "checks": _with_pairs(lists["checks"], "checks", "check"),
+    }
+    try:
+        return TypeAdapter(Design).validate_python({"language": dataset.language} | table | settled)
+    except ValidationError as error:
+        raise _explained(error) from None
+
+
+def _keys(kind: type) -> dict[str, object]:
+    """What a file may say of a record, with each value's type."""
+    keys: dict[str, object] = {field.name: field.type for field in fields(kind)}
+    return dict.fromkeys(_SIDES, str) | keys if keys.pop("pair", None) else keys
+
+
+def _tables(table: Table, name: str, kind: type) -> list[Table]:
+    tables = table.get(name, [])
+    if not isinstance(tables, list):
+        raise InputError(f"{name} is not a list.", f"Head each of them [[{name}]].")
+    for number, one in enumerate(tables, 1):
+        _check_keys(one, _keys(kind), f"in [[{name}]] number {number}")
+    return tables
+
+
+def _check_keys(table: object, known: Mapping[str, object], where: str) -> None:
+    if not isinstance(table, Mapping):
+        raise InputError(f"{table!r} stands {where}.", "Write keys there, as key = value.")
+    for key, value in table.items():
+        # Pydantic would take `true` for the number 1.
+        if isinstance(value, bool) and known.get(key) is int:
+            raise InputError(f"{key} is {value} {where}.", "Give a number.")
+        if key in known:
+            continue
+        if key in _keys(Design):
+            remedy = "Move it above the first heading in square brackets."
+        elif close := difflib.get_close_matches(key.lower(), known, n=1):
+            remedy = f"Did you mean {close[0]}?"
+        else:
+            remedy = f"The keys there are {', '.join(known)}."
+        raise InputError(f"There is no key {key!r} {where}.", remedy)
+
+
+def _text(table: Table, key: str, where: str) -> str:
+    value = table.get(key)
+    if not isinstance(value, str):
+        raise InputError(f"{key} is missing {where}, or is not text.", f'Write {key} = "…".')
+    return value
+
+
+def _with_ready_wording(scale: Table, language: str) -> Table:
+    ready = READY_SCALES.get(str(scale.get("name")))
+    return asdict(ready(language)) | scale if ready else scale
+
+
+def _with_pairs(tables: list[Table], heading: str, kind: str) -> list[Table]:
+    paired = []
+    for number, table in enumerate(tables, 1):
+        sides = [_text(table, side, f"in [[{heading}]] number {number}") for side in _SIDES]
+        paired.append(table | {"pair": extra_pair(kind, number, *sides)})
+    return paired
+
+
+def _explained(error: ValidationError) -> InputError:
+    fault = error.errors()[0]
+    parts = (f"number {part + 1}" if isinstance(part, int) else part for part in fault["loc"])
+    place = ", ".join(parts)
+    if fault["type"] == "missing":
+        return InputError(f"{place} is missing.", "Add it.")
+    wanted = fault["msg"].replace("Input should", "It should").replace("valid tuple", "list: […]")
+    return InputError(f"{place} is {fault['input']!r}.", f"{wanted}.")

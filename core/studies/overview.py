@@ -1,0 +1,73 @@
+"""A study's state and raters, in words and tables for its owner."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from .design import Design
+from .records import Rater, State, Status, Study
+from .results import Progress
+
+_SECONDS_PER_ANSWER = 6
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def headline(study: Study, progress: Progress) -> str:
+    if study.state is State.DRAFT:
+        return f"A draft with {counted(len(study.design.pairs), 'pair')}. Nobody can rate it yet."
+    state = study.state.capitalize()
+    if not any(progress.raters.values()):
+        return f"{state}, with no raters yet."
+    raters = ", ".join(f"{progress.raters[s]:,} {s}" for s in Status if progress.raters[s])
+    return (
+        f"{state}: {progress.answered:,} of {counted(progress.wanted, 'answer')}. Raters: {raters}."
+    )
+
+
+def workload(design: Design) -> str:
+    parts = {
+        "pair": design.items_per_rater,
+        "practice pair": len(design.practice),
+        "attention check": len(design.checks),
+        "hidden repeat": design.repeats,
+    }
+    listed = ", ".join(counted(number, noun) for noun, number in parts.items() if number)
+    seconds = sum(parts.values()) * len(design.measures) * _SECONDS_PER_ANSWER
+    return (
+        f"Each rater gets {listed}, with {counted(len(design.measures), 'question')} on each: "
+        f"about {counted(max(1, round(seconds / 60)), 'minute')} at {_SECONDS_PER_ANSWER} seconds "
+        "an answer."
+    )
+
+
+def rater_label(rater: Rater) -> str:
+    known_as = rater.name or rater.participant
+    return f"{rater.pseudonym} ({known_as})" if known_as else rater.pseudonym
+
+
+def rater_progress(raters: Sequence[Rater]) -> pd.DataFrame:
+    table = pd.DataFrame(
+        {
+            "Rater": [rater.pseudonym for rater in raters],
+            "Name": [rater.name or None for rater in raters],
+            "Prolific id": [rater.participant or None for rater in raters],
+            "Status": [rater.status.capitalize() for rater in raters],
+            "Answered": [rater.answered for rater in raters],
+            "Done": [rater.answered / rater.total if rater.total else 0.0 for rater in raters],
+            "Last seen (UTC)": [rater.seen_at for rater in raters],
+        }
+    )
+    return table.dropna(axis="columns", how="all")
+
+
+def invitations(raters: Sequence[Rater], address: str) -> pd.DataFrame:
+    """The personal links that still work, for a mail merge."""
+    rows = [
+        (rater.pseudonym, rater.name, rater.link(address))
+        for rater in raters
+        if rater.invited and rater.status is not Status.REVOKED
+    ]
+    return pd.DataFrame(rows, columns=["rater", "name", "link"])
