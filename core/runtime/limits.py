@@ -21,6 +21,8 @@ ANSWERS_PER_TRIAL = 100
 REQUESTS_PER_RATER_MINUTE = 1_200
 NEW_RATERS_PER_MINUTE = 600
 RATERS_PER_STUDY = 10_000
+WIDE_CELLS = 20_000_000
+"""Pairs times raters times scales, in a wide export. The long one has no such limit."""
 CROSSED_LEVELS = 4_000
 """Raters or items, whichever are fewer, for REML: it inverts a matrix with a row for each."""
 
