@@ -11,16 +11,27 @@ SENTENCE_CHARACTERS = 5_000
 BERT_TOKENS = 512
 
 STUDY_PAIRS = 100_000
+"""Pairs in one study."""
 PAIRS_PER_RATER = 10_000
+"""Pairs that one rater gets."""
 STUDY_TEXT_CHARACTERS = 50_000
+"""A study's instructions, its consent text, or a question."""
 NAME_CHARACTERS = 100
+"""The name of a study, a scale or a rater, and a participant's id."""
 COMMENT_CHARACTERS = 2_000
+"""A rater's comment, or their answer to a background question."""
 REQUEST_BYTES = MEGABYTE
+"""One request from the rating page."""
 ANSWERS_PER_REQUEST = 50
+"""Answers in one request from the rating page, which sends the rest in the next."""
 ANSWERS_PER_TRIAL = 100
+"""How often a rater may answer the same pair."""
 REQUESTS_PER_RATER_MINUTE = 1_200
+"""Requests from one rater in a minute. Past it, answers wait in the browser."""
 NEW_RATERS_PER_MINUTE = 600
+"""New raters by one open link in a minute."""
 RATERS_PER_STUDY = 10_000
+"""Raters in one study, by either kind of link."""
 WIDE_CELLS = 20_000_000
 """Pairs times raters times scales, in a wide export. The long one has no such limit."""
 CROSSED_LEVELS = 4_000

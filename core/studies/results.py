@@ -63,21 +63,23 @@ class Results:
             return _tidy(pd.DataFrame(found.all(), columns=list(found.keys())), design)
 
     def progress(self, study: str) -> Progress:
-        query = (
-            sa.select(trials.c.item, sa.func.count())
-            .select_from(raters.join(trials))
-            .where(trials.c.kind == Kind.ITEM, trials.c.answers > 0)
-            .group_by(trials.c.item)
-        )
         with self._database.reading() as connection:
             row = study_row(connection, study)
             design = design_of(connection, row)
-            counts = dict(connection.execute(query.where(raters.c.study_id == row.id)).all())
+            items = (
+                sa.select(sa.func.count())
+                .select_from(raters.join(trials))
+                .where(raters.c.study_id == row.id, trials.c.kind == Kind.ITEM)
+            )
+            answered = items.add_columns(trials.c.item).where(trials.c.answers > 0)
+            by_item = connection.execute(answered.group_by(trials.c.item))
+            counts = {item: count for count, item in by_item}
+            assigned = items.where(sa.or_(trials.c.answers > 0, ~raters.c.revoked))
+            wanted = connection.execute(assigned).scalar_one()
         statuses = [rater.status for rater in Raters(self._database).all(study)]
+        wanted += design.items_per_rater * statuses.count(Status.INVITED)
         if design.assignment.method == "quota":
             wanted = len(design.pairs) * design.assignment.ratings_per_item
-        else:
-            wanted = design.items_per_rater * len(statuses)
         return Progress(
             raters={status: statuses.count(status) for status in Status},
             answers_by_item={pair.id: counts.get(pair.id, 0) for pair in design.pairs},

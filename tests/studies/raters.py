@@ -2,7 +2,9 @@
 
 import itertools
 import secrets
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from core.datasets.records import Pair, Sentence
 from core.studies import tokens
@@ -33,7 +35,7 @@ def new_token():
 
 def answer(card, *ratings, **fields):
     """Later than every answer made before it."""
-    given_ms = round(time.time() * 1000) + next(_ticks) % 100_000
+    given_ms = round(time.time() * 1000) + next(_ticks)
     defaults = {"id": secrets.token_hex(8), "response_ms": 1500, "given_ms": given_ms}
     return Answer(trial=card.key, ratings=ratings, **defaults | fields)
 
@@ -59,3 +61,22 @@ def rate(store, token, score=lambda first, second: 4, count=None, background=Non
     receipt = send(store, token, *answers)
     assert not receipt.rejected
     return receipt
+
+
+def latin_pairs(sets, conditions):
+    cells = itertools.product(range(sets), range(conditions))
+    return tuple(
+        pair(f"{row}.{column}", set=str(row), condition=f"c{column}") for row, column in cells
+    )
+
+
+def at_once(work, arguments):
+    """Run `work` on each argument, in threads that all set off together."""
+    line = threading.Barrier(len(arguments))
+
+    def run(argument):
+        line.wait()
+        return work(argument)
+
+    with ThreadPoolExecutor(len(arguments)) as pool:
+        return list(pool.map(run, arguments))

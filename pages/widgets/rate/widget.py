@@ -13,12 +13,15 @@ from core.studies.wording import LANGUAGES, phrases
 
 HERE = Path(__file__).parent
 _ENTRY = (HERE / "browser" / "mount.js").read_text(encoding="utf-8")
-_STYLE = (HERE / "widget.css").read_text(encoding="utf-8")
+_STYLE = "\n".join(
+    (HERE / "styles" / f"{name}.css").read_text(encoding="utf-8")
+    for name in ("base", "screens", "rating")
+)
 
 
 def show_study(query: Mapping[str, str]) -> None:
     """The rater's page. The widget shows its link to the routes, and nothing is read here."""
-    st.html(HERE / "page.css")
+    st.html(HERE / "styles" / "page.css")
     link = {
         "rater": query.get("rater", ""),
         "study": query.get("study", ""),

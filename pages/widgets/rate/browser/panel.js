@@ -19,7 +19,11 @@ export class Panel {
     this.#buildComment(study);
     this.#buildTools(study, actions);
     this.note = element("p", { class: "note", role: "status", dir: "auto" });
-    const scales = element("div", { class: "scales" }, this.rows.map((row) => row.node));
+    const scales = element(
+      "div",
+      { class: "scales" },
+      this.rows.map((row) => row.node),
+    );
     this.task = element("div", {}, this.pair, scales, this.note, this.commentBox);
     this.parts = [this.header, this.task, this.ending, this.tools, this.#help(study)];
   }
@@ -109,7 +113,12 @@ export class Panel {
       instructions(stage, study),
       toggle,
     );
-    this.help = element("div", { class: "help" }, details, study.prompts.every(hasNumberKeys) && hint);
+    this.help = element(
+      "div",
+      { class: "help" },
+      details,
+      study.prompts.every(hasNumberKeys) && hint,
+    );
     return this.help;
   }
 }

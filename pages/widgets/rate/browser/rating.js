@@ -157,6 +157,7 @@ class RatingScreen {
     panel.rows.forEach((row, index) => row.show(this.#draft[index], index === this.#active));
     setText(panel.note, answer ? card.feedback || this.#stage.say("earlier") : "");
     const ending = card ? "" : this.#end();
-    if (panel.ending.textContent !== (ending.textContent ?? "")) panel.ending.replaceChildren(ending);
+    if (panel.ending.textContent !== (ending.textContent ?? ""))
+      panel.ending.replaceChildren(ending);
   }
 }

@@ -21,7 +21,7 @@ export class Session {
     this.#identity = new Identity(link);
     signal.addEventListener("abort", () => this.#life.abort());
     addEventListener("beforeunload", (event) => this.#guardLeaving(event), { signal });
-    dismissConnectionDialog(signal);
+    dismissConnectionDialog(stage.root, signal);
     waitingScreen(stage);
   }
 
