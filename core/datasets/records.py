@@ -95,6 +95,10 @@ class Dataset:
             table["Ratings"] = [given.get(pair.id, 0) for pair in self.pairs]
         return table
 
+    def unrated(self) -> "Dataset":
+        """The pairs alone."""
+        return Dataset(self.name, self.pairs, language=self.language, credit=self.credit)
+
     def has_sentences(self) -> bool:
         """False for a file of ratings alone, such as a survey whose questions are only numbered."""
         return all(pair.a.text and pair.b.text for pair in self.pairs)

@@ -1,12 +1,13 @@
 """Measures a zipped workbook before it is opened.
 
-The reader lays a sheet out as one block, so a tiny file with one far-off cell could ask for
-more memory than the machine has.
+The reader lays a sheet out as one block, with a copy of each repeated text. So a tiny file with
+one far-off cell could ask for more memory than the machine has, which ends the whole process.
 """
 
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from string import ascii_uppercase
 
@@ -15,28 +16,40 @@ from ..runtime.errors import LimitError
 from .grid import check_extent
 
 _XLSX_CELL = re.compile(rb"""\br=["']([A-Z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>(?!</)""")
+_XLSX_SHARED_USE = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,10})<""")
+_XLSX_SHARED_START = re.compile(rb"<(?:\w+:)?si[\s/>]")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)([\s/][^<>]*)?>")
 _ODS_REPEATS = re.compile(rb"""number-(?:rows|columns)-repeated=["'](\d{1,18})""")
+_ODS_SPACES = re.compile(rb"""text:c=["'](\d{1,18})""")
 
 
 def check_archive(data: bytes, name: str) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
-            raise LimitError(
-                f"{name} unpacks to more than the limit of "
-                f"{limits.UNPACKED_BYTES // limits.MEGABYTE} MB.",
-                "Copy the table to a new workbook, or save it as CSV.",
-            )
+        _check_size(sum(member.file_size for member in archive.infolist()), name)
+        lengths: list[int] = []
+        uses: Counter[int] = Counter()
         for member in archive.namelist():
             pieces = _pieces(archive, member)
             if member == "content.xml":
                 _check_ods(pieces, name)
+            elif member.lower().endswith("sharedstrings.xml"):
+                lengths = _shared_lengths(pieces)
             elif "sheet" in member and member.endswith(".xml"):
-                _check_xlsx(pieces, name)
+                uses += _check_xlsx_sheet(pieces, name)
             else:
                 # Reading to the end checks that a member is no larger than it says.
                 for _ in pieces:
                     pass
+    _check_size(sum(length * uses[index] for index, length in enumerate(lengths)), name)
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > limits.UNPACKED_BYTES:
+        raise LimitError(
+            f"{name} unpacks to more than the limit of "
+            f"{limits.UNPACKED_BYTES // limits.MEGABYTE} MB.",
+            "Copy the table to a new workbook, or split it.",
+        )
 
 
 def _pieces(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
@@ -50,14 +63,27 @@ def _pieces(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
         yield rest
 
 
-def _check_xlsx(pieces: Iterator[bytes], name: str) -> None:
-    height = width = 0
+def _shared_lengths(pieces: Iterator[bytes]) -> list[int]:
+    lengths = [0]
     for piece in pieces:
+        continued, *started = map(len, _XLSX_SHARED_START.split(piece))
+        lengths[-1] += continued
+        lengths += started
+    return lengths[1:]
+
+
+def _check_xlsx_sheet(pieces: Iterator[bytes], name: str) -> Counter[int]:
+    """Returns how often each shared text is used."""
+    height = width = 0
+    uses: Counter[int] = Counter()
+    for piece in pieces:
+        uses.update(map(int, _XLSX_SHARED_USE.findall(piece)))
         if cells := _XLSX_CELL.findall(piece):
             letters, digits = zip(*cells, strict=True)
             height = max(height, *map(int, set(digits)))
             width = max(width, *map(_column_number, set(letters)))
             check_extent(height - 1, width, name)
+    return uses
 
 
 def _column_number(letters: bytes) -> int:
@@ -68,16 +94,26 @@ def _column_number(letters: bytes) -> int:
 
 
 def _check_ods(pieces: Iterator[bytes], name: str) -> None:
-    row = column = width = 0
+    row = column = width = size = copies = 0
+    row_repeats = 1
     for piece in pieces:
-        for tag, attributes in _ODS_TAG.findall(piece):
-            repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
+        continued, *parts = _ODS_TAG.split(piece)
+        size += copies * _ods_length(continued)
+        for tag, attributes, content in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+            repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes or b"")) else 1
+            copies = 0
             if tag == b"table":
                 row = width = 0
             elif tag == b"table-row":
-                row, column = row + repeats, 0
+                row, column, row_repeats = row + repeats, 0, repeats
             else:
                 column += repeats
-                if b"value" in attributes:
-                    width = max(width, column)
+                if b"value" in (attributes or b""):
+                    width, copies = max(width, column), row_repeats * repeats
                     check_extent(row - 1, width, name)
+            size += copies * _ods_length(content)
+        _check_size(size, name)
+
+
+def _ods_length(content: bytes) -> int:
+    return len(content) + sum(map(int, _ODS_SPACES.findall(content)))

@@ -25,11 +25,12 @@ class _Choice:
 
 
 def pick_source(
-    default: str = "starter-en", label: str = "Pairs", *, key: str = "source"
+    default: str = "starter-en", label: str = "Pairs", *, ratings: bool = True, key: str = "source"
 ) -> tuple[str, Dataset]:
     """The chosen source and its data, under its credit and notices.
 
     The page ends here while there is nothing to show: a set to download, or a mistake.
+    Without `ratings`, for a page that takes only the pairs, nothing is said about them.
     """
     choices = {choice.source: choice.label for choice in _choices()}
     asked = st.query_params.get("source") or default
@@ -57,7 +58,7 @@ def pick_source(
     except ParellaError as error:
         show_error(error)
         st.stop()
-    _describe(dataset)
+    _describe(dataset if ratings else dataset.unrated())
     return source or asked, dataset
 
 

@@ -43,6 +43,14 @@ def far_cell(row, column):
     return out.getvalue()
 
 
+def repeated(columns, text):
+    return (
+        '<table:table-row table:number-rows-repeated="900000"><table:table-cell '
+        f'table:number-columns-repeated="{columns}" office:value-type="string">'
+        f"<text:p>{text}</text:p></table:table-cell></table:table-row>"
+    )
+
+
 def write_bomb(path):
     path.write_bytes(files.xlsx(files.WIDE))
     with (
@@ -55,11 +63,6 @@ def write_bomb(path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
 def test_each_limit_refuses_within_a_cap_on_memory_and_time(tmp_path, python):
-    repeated = (
-        '<table:table-row table:number-rows-repeated="900000"><table:table-cell '
-        'table:number-columns-repeated="900" office:value-type="float" office:value="1"/>'
-        "</table:table-row>"
-    )
     cases = {
         "rows.csv": (HEAD + "a,b,1\n" * (limits.TABLE_ROWS + 1), "1,000,000 rows"),
         "rows.jsonl": ('{"a":1}\n' * (limits.TABLE_ROWS + 2), "1,000,000 rows"),
@@ -71,7 +74,9 @@ def test_each_limit_refuses_within_a_cap_on_memory_and_time(tmp_path, python):
         "line.csv": (HEAD + "b" * 20_000_000, "row 2: a cell is far longer"),
         "corner.xlsx": (far_cell(999_999, 16_383), "10,000,000 cells"),
         "bottom.xlsx": (far_cell(1_048_575, 0), "1,000,000 rows"),
-        "repeats.ods": (files.ods(files.WIDE, repeated), "10,000,000 cells"),
+        "repeats.ods": (files.ods(files.WIDE, repeated(900, "x")), "10,000,000 cells"),
+        "copies.ods": (files.ods(files.WIDE, repeated(1, "x" * 9000)), "500 MB"),
+        "copies.xlsx": (files.xlsx([["x" * 32_000] * 20] * 1000), "500 MB"),
     }
     for name, (content, _) in cases.items():
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
