@@ -41,6 +41,9 @@ class Reading:
     text: str
     spans: tuple[Span | None, ...]
 
+    def span(self, word: str) -> Span | None:
+        return self.spans[list(WORDS).index(word)]
+
 
 def read_pair(pair: Pair) -> tuple[Reading, Reading]:
     a, b = _guess(pair.a), _guess(pair.b)
@@ -134,14 +137,15 @@ def _irregular(lemma: str, position: int, found: list[int | None], words: list[s
     after = max((index for index in found[:position] if index is not None), default=-1)
     before = min((index for index in found[position:] if index is not None), default=len(words))
     free = [index for index in range(len(words)) if index not in found]
-    content = [index for index in free if words[index] not in _FUNCTION_WORDS]
-    between = [index for index in content if after < index < before]
-    main = [index for index in between if words[index] not in _AUXILIARIES] or between
-    alone = None not in found[position + 1 : position + 2]
-    if alone and len(between) == 1:
-        return between[0]
-    listed = (index for index in [*between, *free] if _is_form_of(lemma, words[index]))
-    return next(listed, main[0] if alone and len(main) == 1 else None)
+    between = [index for index in free if after < index < before]
+    content = [index for index in between if words[index] not in _FUNCTION_WORDS]
+    main = [index for index in content if words[index] not in _AUXILIARIES]
+    # Some verb forms look like function words: "le" (reads), "da" (gives).
+    stems = [index for index in between if len(words[index]) > 1 and lemma.startswith(words[index])]
+    likely = (content if lemma in ("be", "have", "do") else main) or content or stems
+    if len(likely) == 1 and None not in found[position + 1 : position + 2]:
+        return likely[0]
+    return next((index for index in [*between, *free] if _is_form_of(lemma, words[index])), None)
 
 
 def _is_form_of(lemma: str, word: str) -> bool:

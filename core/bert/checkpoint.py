@@ -89,15 +89,16 @@ def _is_path(name: str) -> bool:
 
 def _may_lack_pooling(folder: Path) -> bool:
     """Whether plain transformers may have cached a sentence-transformers model in part."""
-    heads = any("For" in name for name in _config(folder).get("architectures") or [])
+    classes = _settings(folder / "config.json").get("architectures") or []
+    heads = any("For" in name for name in classes)
     return not heads and not (folder / "modules.json").exists()
 
 
-def _config(folder: Path) -> dict[str, Any]:
-    config = read_json(folder / "config.json")
-    if not isinstance(config, dict):
-        raise InputError(f"{folder / 'config.json'} does not describe a model.", _SAVE_AGAIN)
-    return config
+def _settings(path: Path) -> dict[str, Any]:
+    settings = read_json(path)
+    if not isinstance(settings, dict):
+        raise InputError(f"{path} does not describe a model.", _SAVE_AGAIN)
+    return settings
 
 
 def _has_vocabulary(folder: Path) -> bool:
@@ -108,7 +109,7 @@ def _weight_files(name: str, folder: Path) -> list[Path]:
     if (folder / _WEIGHTS).exists():
         return [folder / _WEIGHTS]
     if (folder / _INDEX).exists():
-        shards = read_json(folder / _INDEX).get("weight_map", {}).values()
+        shards = _settings(folder / _INDEX).get("weight_map", {}).values()
         return [folder / shard for shard in sorted(set(shards))]
     return [folder / _PICKLE] if may_be_pickled(name) else []
 
@@ -125,8 +126,9 @@ def _check_config(name: str, folder: Path) -> None:
             f"{name} {what}.",
             f"Name a folder written by `save_pretrained`, or a model on the hub, such as {MBERT}.",
         )
-    config = _config(folder)
-    if "auto_map" in config:
+    config = _settings(folder / "config.json")
+    tokenizer = folder / "tokenizer_config.json"
+    if "auto_map" in config or (tokenizer.exists() and "auto_map" in _settings(tokenizer)):
         raise InputError(
             f"{name} comes with code of its own, which Parella never runs.",
             "Choose a model that transformers itself implements, or score the pairs yourself "

@@ -6,76 +6,57 @@ being predicted (Kauf and Ivanova 2023), or a rare word would predict itself.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
-import numpy.typing as npt
 
 from ..runtime.progress import Progress, silent, stage
-from .alignment import Span
 from .encoder import Encoder, Tokens
 
 CHUNK_TOKENS = 2_000_000
 """Masked copies grow with the square of a sentence's length, so they are made in chunks."""
 
 
-@dataclass(frozen=True, eq=False)
-class Likelihood:
-    tokens: Tokens
-    log_probabilities: npt.NDArray[np.float64]
-    """For each token; 0 for a special one."""
-
-    def per_word(self) -> float:
-        """The sentence's pseudo-log-likelihood, divided by its number of words."""
-        words = len(set(self.tokens.words) - {None})
-        return float(self.log_probabilities.sum()) / words if words else np.nan
-
-    def of(self, span: Span | None) -> float:
-        positions = self.tokens.within(span)
-        return float(self.log_probabilities[positions].sum()) if positions else np.nan
-
-
 def likelihoods(
     encoder: Encoder, texts: Sequence[str], progress: Progress = silent
-) -> dict[str, Likelihood]:
-    """The encoder must have its head."""
-    found = {}
-    for text in sorted(set(texts)):
-        tokens = encoder.tokenize(text)
-        found[text] = Likelihood(tokens, np.zeros(len(tokens.ids)))
-    sentences = list(found.values())
-    cost = np.cumsum([len(sentence.tokens.ids) ** 2 for sentence in sentences])
-    chunk_of = cost // CHUNK_TOKENS
-    chunks = np.unique(chunk_of)
-    for done, chunk in enumerate(chunks):
-        members = [sentences[index] for index in np.flatnonzero(chunk_of == chunk)]
-        _fill(encoder, members, stage(progress, done / len(chunks), (done + 1) / len(chunks)))
+) -> dict[str, float]:
+    """Each text's pseudo-log-likelihood, divided by its words. The encoder must have its head."""
+    tokens = {text: encoder.tokenize(text) for text in sorted(set(texts))}
+    chunks: dict[int, dict[str, Tokens]] = defaultdict(dict)
+    cost = 0
+    for text, sentence in tokens.items():
+        cost += len(sentence.ids) ** 2
+        chunks[cost // CHUNK_TOKENS][text] = sentence
+    found: dict[str, float] = {}
+    for done, chunk in enumerate(chunks.values()):
+        share = stage(progress, done / len(chunks), (done + 1) / len(chunks))
+        for text, total in _totals(encoder, chunk, share).items():
+            words = len(set(chunk[text].words) - {None})
+            found[text] = round(total / words, 4) if words else np.nan
     return found
 
 
-def _fill(encoder: Encoder, sentences: Sequence[Likelihood], progress: Progress) -> None:
+def _totals(encoder: Encoder, sentences: dict[str, Tokens], progress: Progress) -> dict[str, float]:
     # Sentences that differ in the masked word alone share one forward pass.
     askers = defaultdict(list)
-    for sentence in sentences:
-        for position, word in enumerate(sentence.tokens.words):
+    for text, tokens in sentences.items():
+        for position, word in enumerate(tokens.words):
             if word is not None:
-                askers[_masked(sentence.tokens, position, encoder.mask_id), position].append(
-                    sentence
-                )
+                askers[_masked(tokens, position, encoder.mask_id or 0), position].append(text)
     questions = list(askers)
-    done = 0
+    totals, done = dict.fromkeys(sentences, 0.0), 0
     for batch in encoder.batches([len(ids) for ids, _ in questions]):
         asked = [questions[index] for index in batch]
         answers = encoder.predict([ids for ids, _ in asked], [at for _, at in asked]).cpu().numpy()
         for (ids, position), answer in zip(asked, answers, strict=True):
-            for sentence in askers[ids, position]:
-                sentence.log_probabilities[position] = answer[sentence.tokens.ids[position]]
+            for text in askers[ids, position]:
+                totals[text] += float(answer[sentences[text].ids[position]])
         done += len(batch)
         progress(done / len(questions), "Predicting each word from the rest of its sentence")
+    return totals
 
 
-def _masked(tokens: Tokens, position: int, mask_id: int | None) -> tuple[int, ...]:
+def _masked(tokens: Tokens, position: int, mask_id: int) -> tuple[int, ...]:
     return tuple(
-        (mask_id or 0) if at >= position and word == tokens.words[position] else token
+        mask_id if at >= position and word == tokens.words[position] else token
         for at, (token, word) in enumerate(zip(tokens.ids, tokens.words, strict=True))
     )

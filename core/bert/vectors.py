@@ -57,7 +57,7 @@ def encode(
 
 def _shares(reading: Reading, tokens: Tokens, views: Sequence[View], width: int) -> Vectors:
     """Views × tokens: each token's share in each view's vector."""
-    subwords = {word: tokens.within(span) for word, span in zip(WORDS, reading.spans, strict=True)}
+    subwords = {word: tokens.within(reading.span(word)) for word in WORDS}
     shares = np.zeros((len(views), width), dtype=np.float32)
     for row, view in enumerate(views):
         positions = list(range(len(tokens.ids))) if view == SENTENCE else subwords[view.word]

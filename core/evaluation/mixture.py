@@ -1,7 +1,8 @@
 """The mixture of several models: a weighted sum of their parts, scored strictly out of fold.
 
-Each part is standardised. The weights are non-negative and shrunk toward being equal, by a
-penalty chosen on folds within the training folds.
+Each part is turned into a percentile of the training pairs. The weights are non-negative, and
+shrunk toward being proportional to the variance that each part explains alone. The penalty is
+chosen on folds within the training folds.
 """
 
 from collections.abc import Iterator, Mapping
@@ -23,10 +24,17 @@ OPTIONS = Options(parts=True)
 FOLDS = 10
 FEWEST_GROUPS = 4
 FEWEST_PAIRS = 20
+LEAST_COVERAGE = 0.1
 PENALTIES = (10.0, 3.0, 1.0, 0.3, 0.1, 0.01)
-"""From nearly equal weights to nearly free ones."""
+"""From weights that stay at their starting point to nearly free ones."""
 
-DESIGN_NOTE = "The mixture's parts were designed with gl-svo in view."
+SIMILARITIES = ("baseline", "l2r-verb")
+"""The rows of a space that stand beside its parts. Its other rows mostly repeat these."""
+
+DESIGN_NOTE = (
+    "The mixture's parts were designed with gl-svo in view: 14 designs were tried on it, and 172 "
+    "single scores looked at. The folds do not undo that, so its figure there is optimistic."
+)
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,7 @@ class Part:
     name: str
     label: str
     weight: float
-    """Rating points for one standard deviation of the part, averaged over the folds."""
+    """Rating points from the part's lowest percentile to its highest, averaged over the folds."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,16 +58,6 @@ class Mixture:
     notices: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class _Fit:
-    centre: Floats
-    spread: Floats
-    weights: Floats
-
-    def shares(self, table: Floats) -> Floats:
-        return _standardised(table, self.centre, self.spread) * self.weights
-
-
 def mix(scores: Mapping[str, Scores], ratings: Floats, groups: Groups, seed: int = 0) -> Mixture:
     """`scores` by each model's spec; `ratings` and `groups` have one value for each pair."""
     chosen = [(spec, part) for spec in sorted(scores) for part in _parts_of(scores[spec])]
@@ -69,9 +67,10 @@ def mix(scores: Mapping[str, Scores], ratings: Floats, groups: Groups, seed: int
     for held_out in _folds(groups, seed):
         seen = ~held_out
         penalty = _best_penalty(table[seen], ratings[seen], groups[seen], seed)
-        fit = _fit(table[seen], ratings[seen], penalty)
-        shares[held_out] = fit.shares(table[held_out])
-        weights.append(fit.weights)
+        scaled = _percentiles(table, seen)
+        fitted = _weights(scaled[seen], ratings[seen], penalty)
+        weights.append(_stretched(fitted, scaled[seen], ratings[seen]))
+        shares[held_out] = scaled[held_out] * weights[-1]
     # Not each fold's own intercept: that is low where the held-out ratings are high.
     base = float(ratings.mean())
     parts = tuple(
@@ -87,16 +86,18 @@ def mix(scores: Mapping[str, Scores], ratings: Floats, groups: Groups, seed: int
 
 
 def _parts_of(scores: Scores) -> list[Variant]:
-    """The parts that a model offers or, if it has none, its plain variants."""
-    scored = [variant for variant in scores.variants if np.isfinite(variant.values).any()]
-    plain = [variant for variant in scored if not (variant.point or variant.extra)]
-    return [variant for variant in scored if variant.part] or plain
+    """The parts that a model offers or, if it has none for these pairs, its plain variants."""
+    scored = [each for each in scores.variants if np.isfinite(each.values).mean() >= LEAST_COVERAGE]
+    plain = [each for each in scored if not (each.point or each.extra or each.part)]
+    if parts := [each for each in scored if each.part]:
+        return [each for each in plain if each.name in SIMILARITIES] + parts
+    return plain
 
 
 def _check(parts: int, groups: Groups) -> None:
     if not parts:
         raise InputError(
-            "None of the models scores these pairs, so there is nothing to mix.",
+            "None of the models scores a tenth of these pairs, so there is nothing to mix.",
             "Name a model in the pairs' language.",
         )
     if len(groups) < FEWEST_PAIRS or len(set(groups)) < FEWEST_GROUPS:
@@ -123,29 +124,49 @@ def _best_penalty(table: Floats, ratings: Floats, groups: Groups, seed: int) -> 
     errors = np.zeros(len(PENALTIES))
     for held_out in _folds(groups, seed):
         seen = ~held_out
+        scaled = _percentiles(table, seen)
         for index, penalty in enumerate(PENALTIES):
-            shares = _fit(table[seen], ratings[seen], penalty).shares(table[held_out])
-            predicted = ratings[seen].mean() + shares.sum(axis=1)
+            weights = _weights(scaled[seen], ratings[seen], penalty)
+            predicted = ratings[seen].mean() + scaled[held_out] @ weights
             errors[index] += np.sum((predicted - ratings[held_out]) ** 2)
     return PENALTIES[int(errors.argmin())]
 
 
-def _fit(table: Floats, ratings: Floats, penalty: float) -> _Fit:
-    """Minimise the mean squared error + penalty × Σ (weight − the best equal weight)²."""
-    known = np.ma.masked_invalid(table)
-    centre, spread = known.mean(axis=0).filled(0.0), known.std(axis=0).filled(0.0)
-    parts, target = _standardised(table, centre, spread), ratings - ratings.mean()
-    total, varies = parts.sum(axis=1), parts.any(axis=0)
-    equal = max(total @ target / (total @ total), 0.0) if total.any() else 0.0
-    pull = np.sqrt(penalty * len(ratings))
-    weights, _ = nnls(
-        np.vstack([parts, pull * np.eye(len(centre))]),
-        np.concatenate([target, pull * equal * varies]),
-    )
-    return _Fit(centre, spread, weights)
+def _weights(parts: Floats, ratings: Floats, penalty: float) -> Floats:
+    """Minimise the mean squared error + penalty × Σ (weight − its starting point)² / 12."""
+    target = ratings - ratings.mean()
+    start = np.maximum(parts.T @ target, 0.0) ** 2
+    if not (total := parts @ start).any():
+        return np.zeros(parts.shape[1])
+    start *= total @ target / (total @ total)
+    # A percentile's variance is 1/12, so the penalties are those for standardised parts.
+    pull = np.sqrt(penalty * len(ratings) / 12)
+    design = np.vstack([parts, pull * np.eye(len(start))])
+    weights: Floats = nnls(design, np.concatenate([target, pull * start]))[0]
+    return weights
 
 
-def _standardised(table: Floats, centre: Floats, spread: Floats) -> Floats:
-    """A part that cannot score a pair, or that never varies, has no share in its score."""
-    usable = np.isfinite(table) & (spread > 1e-9)
-    return np.where(usable, (table - centre) / np.maximum(spread, 1e-9), 0.0)
+def _stretched(weights: Floats, parts: Floats, ratings: Floats) -> Floats:
+    """The weights, scaled so that scores spread as the ratings do; equal ones if all are 0.
+
+    A fit is weakest where the held-out fold had the best evidence. Left at that size, such folds
+    would count least, and shuffled ratings would give a negative correlation.
+    """
+    direction = weights if weights.any() else np.ones(len(weights))
+    spread = (parts @ direction).std()
+    return direction * (ratings.std() / spread if spread else 0.0)
+
+
+def _percentiles(table: Floats, seen: npt.NDArray[np.bool_]) -> Floats:
+    """Each value's place among the seen pairs', from −½ to ½; 0 where a part has no score.
+
+    Cosines and counts have long tails, in which a few pairs would decide the weights.
+    """
+    scaled = np.zeros(table.shape)
+    for column, values in enumerate(table.T):
+        scored = np.isfinite(values)
+        if len(known := np.sort(values[scored & seen])):
+            below = np.searchsorted(known, values[scored], "left")
+            up_to = np.searchsorted(known, values[scored], "right")
+            scaled[scored, column] = (below + up_to) / (2 * len(known)) - 0.5
+    return scaled

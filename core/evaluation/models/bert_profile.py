@@ -1,6 +1,6 @@
 """One pair's similarity in an encoder, by word and layer, without loading torch."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,11 +9,15 @@ from ...bert.alignment import WORDS, read_pair
 from ...bert.views import LABELS
 from ...datasets.records import Pair, Sentence
 from ...runtime.progress import Progress, silent
-from .. import cache, mixture
+from .. import cache
 from ..model import Options, Scores
 from .bert import MBERT, PRESETS, BertModel
 
-_SWEEPS = (Options(sweep=True), replace(mixture.OPTIONS, sweep=True))
+_SWEEPS = tuple(
+    Options(sweep=True, acceptability=acceptability, parts=parts)
+    for acceptability in (False, True)
+    for parts in (False, True)
+)
 """The options under which scores by layer may have been cached."""
 
 
@@ -79,6 +83,6 @@ def _profile(pair: Pair, scores: Scores) -> Profile:
 def _compared(pair: Pair, word: str) -> str:
     if word not in WORDS:
         return "Whole sentence"
-    spans = [(side.text, side.spans[list(WORDS).index(word)]) for side in read_pair(pair)]
+    spans = [(side.text, side.span(word)) for side in read_pair(pair)]
     forms = dict.fromkeys(text[slice(*span)] for text, span in spans if span)
     return f"{LABELS[word]}: {' / '.join(forms)}"

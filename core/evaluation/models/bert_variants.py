@@ -10,7 +10,7 @@ from ...bert.likelihood import likelihoods
 from ...bert.pooling import read_pooling
 from ...bert.similarity import Readings, Similarities, similarities
 from ...bert.vectors import Request
-from ...bert.views import ALL_VIEWS, LABELS, PAPER, View
+from ...bert.views import ALL_VIEWS, LABELS, PAPER, SENTENCE, View
 from ...datasets.records import Pair
 from ...runtime.errors import InputError, LimitError
 from ...runtime.progress import Progress, silent, stage
@@ -48,8 +48,10 @@ def score_pairs(
         variants.append(Variant("pooled", "Sentence, own pooling", found.pooled))
     if options.sweep:
         variants += _sweep(found, views)
-    if options.acceptability and encoder.has_head:
-        variants.append(_acceptability(encoder, readings, stage(progress, share, 1.0)))
+    if options.parts:
+        variants += _similarity_parts(found, request)
+    if encoder.has_head:
+        variants += _acceptability(encoder, readings, options, stage(progress, share, 1.0))
     elif options.acceptability:
         left_out["pll"] = "This checkpoint has no trained head for predicting masked words."
     notices = tuple(_notices(pairs, readings))
@@ -71,8 +73,8 @@ def _absent_words(readings: Sequence[Readings]) -> dict[str, str]:
     return {
         word: f"No pair has a known {LABELS[word].lower()} in both sentences. "
         "Lemmas and a pattern say which word it is."
-        for at, word in enumerate(WORDS)
-        if not any(a.spans[at] and b.spans[at] for a, b in readings)
+        for word in WORDS
+        if not any(a.span(word) and b.span(word) for a, b in readings)
     }
 
 
@@ -93,11 +95,35 @@ def _sweep(found: Similarities, views: Sequence[tuple[int, View]]) -> Iterator[V
             yield Variant(f"{name}-layer{layer}", f"{label}, layer {layer}", values, point=point)
 
 
-def _acceptability(encoder: Encoder, readings: Sequence[Readings], progress: Progress) -> Variant:
+def _similarity_parts(found: Similarities, request: Request) -> list[Variant]:
+    """Word senses part most in the middle layers, and a sentence comes together in the last."""
+    last = found.by_layer.shape[1] - 1
+    middle = found.by_layer[:, round(last / 3) : round(2 * last / 3) + 1]
+    verb = middle[:, :, request.views.index(View("verb", "mean"))].mean(axis=1)
+    whole = (
+        found.pooled if request.pooling else found.by_layer[:, -1, request.views.index(SENTENCE)]
+    )
+    return [
+        Variant("part-verb", "Verb, middle layers", verb, part=True),
+        Variant("part-sentence", "Sentence, last layer", whole, part=True),
+    ]
+
+
+def _acceptability(
+    encoder: Encoder, readings: Sequence[Readings], options: Options, progress: Progress
+) -> Iterator[Variant]:
     """A pair is as acceptable as its worse sentence."""
-    found = likelihoods(encoder, [side.text for pair in readings for side in pair], progress)
-    values = np.array([[found[side.text].per_word() for side in pair] for pair in readings])
-    return Variant("pll", "Acceptability (pseudo-log-likelihood)", values.min(axis=1), cosine=False)
+    # The mixture alone is spared open text, where this would take many times longer than the rest.
+    clauses = np.array([bool(a.span("verb") and b.span("verb")) for a, b in readings])
+    asked = np.flatnonzero(clauses | options.acceptability)
+    found = likelihoods(encoder, [side.text for at in asked for side in readings[at]], progress)
+    values = np.full(len(readings), np.nan)
+    values[asked] = [np.min([found[side.text] for side in readings[at]]) for at in asked]
+    label = "Acceptability (pseudo-log-likelihood)"
+    if options.acceptability:
+        yield Variant("pll", label, values, cosine=False)
+    if options.parts:
+        yield Variant("part-pll", label, np.where(clauses, values, np.nan), cosine=False, part=True)
 
 
 def _notices(pairs: Sequence[Pair], readings: Sequence[Readings]) -> Iterator[str]:

@@ -69,7 +69,8 @@ def read_scores(table: Table, pairs: Sequence[Pair]) -> Scores:
     for heading, values in columns.items():
         name = heading if any(table.written) else "score"
         scores = np.array([np.nan if row is None else values[row] for row in rows])
-        variants.append(Variant(name, name, scores, cosine=False))
+        like_cosines = np.nanmin(values) >= -1 and 0 < np.nanmax(values) <= 1
+        variants.append(Variant(name, name, scores, cosine=bool(like_cosines)))
     return Scores(tuple(variants), notices=tuple(notices))
 
 

@@ -1,0 +1,70 @@
+"""The real models, on the paper's data and the starter sets."""
+
+import pytest
+from scipy.stats import spearmanr
+
+from core.datasets import catalogue
+from core.evaluation.model import Options
+from core.evaluation.models.bert import MBERT, BertModel
+from core.evaluation.models.bert_precomputed import EVERYTHING, SETS
+from tests.bert.tiny import PAIRS, downloaded
+
+TABLE_1 = {"sentence": 21, "verb": 25, "subj": 23, "obj": 24}
+
+
+def test_mbert_is_within_four_points_of_table_1(mirror):
+    dataset = catalogue.load("gl-svo")
+    scores = BertModel(downloaded(MBERT)).score(dataset.pairs)
+    ours = {v.name: 100 * spearmanr(v.values, dataset.mean_ratings())[0] for v in scores.variants}
+    assert ours == pytest.approx(TABLE_1, abs=4)
+    assert scores.notices == ()
+
+
+def assert_same(shipped, fresh):
+    described = [
+        [(v.name, v.label, v.cosine, v.point, v.extra, v.part) for v in scores.variants]
+        for scores in (shipped, fresh)
+    ]
+    assert described[0] == described[1]
+    for old, new in zip(shipped.variants, fresh.variants, strict=True):
+        assert old.values == pytest.approx(new.values, abs=1e-3 if not old.cosine else 1e-4)
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_the_precomputed_scores_are_mberts(name):
+    pairs = catalogue.load(name).pairs
+    model = BertModel(downloaded(MBERT), Options(sweep=True))
+    assert_same(model.precomputed(pairs), model.score(pairs))
+    # Likelihoods take a forward pass for each token, so only some are checked.
+    model = BertModel(MBERT, Options(acceptability=True, parts=True))
+    assert_same(model.precomputed(pairs[::40]), model.score(pairs[::40]))
+
+
+def test_only_mbert_and_only_starter_pairs_are_precomputed():
+    pairs = catalogue.load("starter-gl").pairs
+    assert "precomputed" in BertModel(MBERT).precomputed(pairs).notices[0]
+    assert BertModel(MBERT).precomputed([*pairs, PAIRS[0]]) is None
+    assert BertModel("another/model").precomputed(pairs) is None
+
+
+def test_centred_scores_are_not_given_for_part_of_a_set():
+    pairs = catalogue.load("starter-gl").pairs
+    model = BertModel(MBERT, EVERYTHING)
+    whole, part = ({v.name for v in model.precomputed(p).variants} for p in (pairs, pairs[:9]))
+    assert whole - part == {f"{word}-centred" for word in TABLE_1}
+
+
+def test_the_starter_sets_need_no_model_and_no_torch(python, monkeypatch, tmp_path):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    ran = python(
+        "import sys\n"
+        "from parella.core.datasets import catalogue\n"
+        "from parella.core.evaluation.cache import CachedModel\n"
+        "from parella.core.evaluation.models.bert import MBERT, BertModel\n"
+        "from parella.core.evaluation.models.bert_profile import find_profile\n"
+        "pairs = catalogue.load('starter-en').pairs\n"
+        "print(len(CachedModel(BertModel(MBERT)).score(pairs).variants))\n"
+        "print(find_profile(MBERT, pairs[0]).by_layer('first').shape, 'torch' in sys.modules)"
+    )
+    assert ran.out.splitlines() == ["4", "(4, 13) False"], ran.err
