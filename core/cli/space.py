@@ -40,6 +40,10 @@ def build(
     language: Annotated[
         str, typer.Option(help="The corpus's language code, such as en or gl.")
     ] = "",
+    mend_lemmas: Annotated[
+        bool,
+        typer.Option("--mend-lemmas", help="Replace lemmas that are no words, from a dictionary."),
+    ] = False,
     title: Annotated[str, typer.Option(help="What the corpus is, for the pages.")] = "",
     credit: Annotated[str, typer.Option(help="The corpus's makers and licence.")] = "",
     index: Annotated[
@@ -51,7 +55,7 @@ def build(
     as_json: AsJson = False,
 ) -> None:
     """Build a space from parsed text."""
-    recipe = Recipe(min_lemma, min_context, contexts, weighting)
+    recipe = Recipe(min_lemma, min_context, contexts, weighting, mend_lemmas)
     origin = Origin(title, language.strip().lower(), credit)
     with output.progress_bar() as progress:
         built = build_space(

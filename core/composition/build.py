@@ -11,6 +11,7 @@ import polars as pl
 from ..corpus.blocks import SourceFile, read_blocks
 from ..corpus.concordance import writing_index
 from ..corpus.counting import Counts, count_block, merge
+from ..corpus.mending import check_language
 from ..corpus.relations import CONTENT_TAGS
 from ..corpus.streams import check_output, corpus_files
 from ..runtime.errors import InputError
@@ -45,11 +46,18 @@ def build_space(
     """Count CoNLL-U files or folders, and write the space, with its corpus lines if asked."""
     files = corpus_files(paths)
     check_output(out, files)
+    if recipe.mend_lemmas:
+        check_language(origin.language)
+    count = partial(
+        count_block,
+        with_passages=index,
+        mend_language=origin.language if recipe.mend_lemmas else "",
+    )
     with ExitStack() as stack:
         lines = stack.enter_context(writing_index(index_path(out))) if index else None
         read: list[SourceFile] = []
         blocks = read_blocks(files, stage(progress, 0.0, 0.75), on_file=read.append)
-        shards = map_shards(partial(count_block, with_passages=index), blocks, scheduler)
+        shards = map_shards(count, blocks, scheduler)
 
         def counted() -> Iterator[Counts]:
             for counts, passages in shards:
@@ -114,7 +122,10 @@ def _suggestion(counts: Counts) -> str:
         for thresholds in SUGGESTED_THRESHOLDS
         if _share_kept(counts, Recipe(*thresholds)) >= FAIR_SHARE
     )
-    return f"--min-lemma {lemma} --min-context {context}"
+    return (
+        f"a lemma threshold of {lemma} and a context threshold of {context} "
+        f"(--min-lemma {lemma} --min-context {context})"
+    )
 
 
 def _share_kept(counts: Counts, recipe: Recipe) -> float:

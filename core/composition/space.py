@@ -26,6 +26,7 @@ class Recipe:
     min_context: int = 50
     contexts_per_word: int = 500
     weighting: Weighting = "ppmi"
+    mend_lemmas: bool = False
 
 
 @dataclass(frozen=True)

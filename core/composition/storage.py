@@ -62,6 +62,7 @@ class Summary:
             "Language": origin.language,
             "Files": ", ".join(names),
             "Counted": counted,
+            "Lemmas": "mended from a dictionary" if recipe.mend_lemmas else "",
             "Kept": f"lemmas from a frequency of {recipe.min_lemma}, contexts from "
             f"{recipe.min_context}, and up to {recipe.contexts_per_word} contexts for each lemma",
             "Values": f"{WEIGHTING_NAMES[recipe.weighting]}, in {self.cells:,} cells",

@@ -16,7 +16,7 @@ BLOCK_BYTES = 16 * limits.MEGABYTE
 
 @dataclass(frozen=True)
 class Block:
-    """A piece of one file, with `\\n` for line ends. UTF-16 has been recoded, and nothing else has."""
+    """A piece of one file, with `\\n` for line ends. Only UTF-16 has been recoded."""
 
     file: str
     first_line: int

@@ -48,10 +48,9 @@ def read_tokens(block: Block) -> pl.DataFrame:
 
     A missing lemma is the form, and a missing tag or label is `_`.
     """
-    lines = _lines(block).with_columns(number=pl.col("id").cast(pl.Int32, strict=False))
-    is_word = pl.col("number").is_not_null()
-    _check_fields(lines, block)
-    words = lines.filter(is_word).select(
+    words, others = _lines(block)
+    _check_fields(words, others, block)
+    words = words.select(
         "line",
         "form",
         "upos",
@@ -65,7 +64,7 @@ def read_tokens(block: Block) -> pl.DataFrame:
     )
     _check_numbers(words, block)
     words = words.with_columns(_composed(words["form"]), _composed(words["lemma"]))
-    ranges = lines.filter(~is_word).filter(pl.col("id").str.contains("-", literal=True))
+    ranges = others.filter(pl.col("id").str.contains("-", literal=True))
     return _with_multiwords(words.drop("written_head"), ranges)
 
 
@@ -94,8 +93,8 @@ def frame_of(tokens: Sequence[Token]) -> pl.DataFrame:
     )
 
 
-def _lines(block: Block) -> pl.DataFrame:
-    """Every line that is not blank or a comment, as text in columns."""
+def _lines(block: Block) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """As text in columns: the lines with a whole number, and the rest but blanks and comments."""
     try:
         table = _split(block.data)
     except pl.exceptions.ComputeError:
@@ -103,12 +102,15 @@ def _lines(block: Block) -> pl.DataFrame:
 
         table = _split(decode(block.data, block.place()).encode())
     identifier = pl.col("id").str.strip_chars(" \ufeff\x1a\xa0").fill_null("")
-    return (
-        table.with_row_index("line")
-        .with_columns(pl.col("line").cast(pl.Int64) + block.first_line, identifier)
-        .filter((pl.col("id") != "") | pl.col("form").is_not_null())
-        .filter(~pl.col("id").str.starts_with("#"))
+    lines = (
+        table.with_columns(identifier, line=pl.int_range(pl.len()) + block.first_line)
+        .with_columns(number=pl.col("id").cast(pl.Int32, strict=False))
+        .rechunk()
     )
+    others = lines.filter(pl.col("number").is_null()).filter(
+        (pl.col("id") != "") | pl.col("form").is_not_null(), ~pl.col("id").str.starts_with("#")
+    )
+    return lines.drop_nulls("number"), others
 
 
 def _split(data: bytes) -> pl.DataFrame:
@@ -122,13 +124,16 @@ def _split(data: bytes) -> pl.DataFrame:
     )
 
 
-def _check_fields(lines: pl.DataFrame, block: Block) -> None:
+def _check_fields(words: pl.DataFrame, others: pl.DataFrame, block: Block) -> None:
     incomplete = pl.any_horizontal(pl.exclude("extra", "number").is_null())
-    overfull = pl.col("extra").is_not_null()
-    if bad := lines.filter(incomplete | overfull).head(1).to_dicts():
-        raise _field_error(block, bad[0]["line"])
-    others = lines.filter(pl.col("number").is_null())
-    if bad := others.filter(~pl.col("id").str.contains(r"^[0-9]{1,9}[-.][0-9]{1,9}$")).to_dicts():
+    malformed = incomplete | pl.col("extra").is_not_null()
+    if lines := [line for part in (words, others) for line in part.filter(malformed)["line"][:1]]:
+        raise _field_error(block, min(lines))
+    if (
+        bad := others.filter(~pl.col("id").str.contains(r"^[0-9]{1,9}[-.][0-9]{1,9}$"))
+        .head(1)
+        .to_dicts()
+    ):
         raise _error(
             block,
             bad[0]["line"],

@@ -4,12 +4,14 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+import numpy as np
 import polars as pl
 
 from .blocks import Block
 from .concordance import Passages, passages
 from .conllu import count_sentences, read_tokens
 from .dependencies import dependencies
+from .mending import mend_lemmas
 from .relations import CONTENT_TAGS
 
 Key = TypeVar("Key", bound=Hashable)
@@ -32,8 +34,12 @@ class Counts:
     tokens: int = 0
 
 
-def count_block(block: Block, with_passages: bool = False) -> tuple[Counts, Passages | None]:
+def count_block(
+    block: Block, with_passages: bool = False, mend_language: str = ""
+) -> tuple[Counts, Passages | None]:
     tokens = read_tokens(block)
+    if mend_language:
+        tokens = mend_lemmas(tokens, mend_language)
     words, forms, word_of_token = _count_words(tokens)
     found = dependencies(tokens)
     relations = found["relation"].unique().to_list()
@@ -51,22 +57,33 @@ def count_block(block: Block, with_passages: bool = False) -> tuple[Counts, Pass
 
 def _count_words(tokens: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, pl.Series]:
     """The words, their forms, and each token's word. Text is handled once for each type."""
-    # A contraction is a form of its first word: "do" of "de", "dálle" of "dar".
-    written = ("form", "lemma", "upos", "multiword")
-    types = tokens.group_by(written).agg(count=pl.len().cast(pl.Int64))
-    types = types.with_columns(
-        lowered=pl.col("lemma").str.to_lowercase(), tag=pl.col("upos").replace(CONTENT_TAGS)
+    types = (
+        tokens.select("form", "lemma", "upos")
+        .with_row_index("rows")
+        .group_by("form", "lemma", "upos")
+        .agg("rows")
+        .select(
+            "rows",
+            pl.col("form", "lemma").str.to_lowercase(),
+            tag=pl.col("upos").replace(CONTENT_TAGS),
+            count=pl.col("rows").list.len().cast(pl.Int64),
+        )
     )
-    words = types.group_by("lowered", "tag").agg(pl.col("count").sum()).with_row_index("word")
-    types = types.join(words.drop("count"), on=("lowered", "tag"))
-    word_of_token = tokens.select(written).join(
-        types.select(*written, "word"), on=written, nulls_equal=True, maintain_order="left"
-    )["word"]
-    forms = pl.concat(
-        types.select(pl.col(name).str.to_lowercase().alias("form"), "word", "count")
-        for name in ("form", "multiword")
-    ).filter(pl.col("form") != "")
-    return words.select(pl.col("lowered").alias("lemma"), "tag", "count"), forms, word_of_token
+    words = types.group_by("lemma", "tag").agg(pl.col("count").sum()).with_row_index("word")
+    types = types.join(words.drop("count"), on=("lemma", "tag"))
+    word_of_token = np.empty(tokens.height, dtype=np.uint32)
+    rows = types["rows"].explode(empty_as_null=False).to_numpy()
+    word_of_token[rows] = np.repeat(types["word"].to_numpy(), types["count"].to_numpy())
+
+    # A contraction is a form of its first word: "do" of "de", "dálle" of "dar".
+    contractions = (
+        tokens.select(form="multiword", word=word_of_token)
+        .filter(pl.col("form") != "")
+        .group_by(pl.col("form").str.to_lowercase(), "word")
+        .agg(count=pl.len().cast(pl.Int64))
+    )
+    forms = pl.concat([types.select("form", "word", "count"), contractions])
+    return words.drop("word"), forms, pl.Series(word_of_token)
 
 
 def merge(shards: Iterable[Counts]) -> Counts:

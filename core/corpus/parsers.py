@@ -103,7 +103,8 @@ def _spacy(spacy: Any, model: str) -> Annotate:
 def _spacy_folder(model: str) -> Path:
     """Loading by name would import the model's package, and so run its code."""
     package = find_spec(model) if model.isidentifier() else None
-    for folder in (model, *(package and package.submodule_search_locations or ())):
+    installed = package.submodule_search_locations if package else None
+    for folder in (model, *(installed or ())):
         for pattern in ("config.cfg", "*/config.cfg"):
             if config := max(Path(folder).expanduser().glob(pattern), default=None):
                 return config.parent

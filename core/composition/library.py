@@ -1,0 +1,125 @@
+"""The owner's own spaces: building one in the background, and removing one."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ..corpus.mending import check_language
+from ..corpus.streams import corpus_files
+from ..runtime import jobs, settings
+from ..runtime.errors import InputError
+from ..runtime.files import atomic, slug
+from ..runtime.progress import Progress
+from . import registry
+from .build import build_space
+from .space import Origin, Recipe
+from .storage import index_path
+
+JOB = "space-build"
+"""One at a time, because a build takes every core."""
+
+
+def start_build(
+    origin: Origin,
+    recipe: Recipe,
+    *,
+    uploads: Sequence[tuple[str, bytes]] = (),
+    path: str = "",
+    index: bool = False,
+) -> None:
+    """Build from uploads (name and content) or a path. The title gives the space its name.
+
+    The job's result has the space's `name`, and `notices`.
+    """
+    if (job := jobs.find(JOB)) and job.status == "running":
+        raise InputError("Another space is being built.", "Wait for it, or cancel it.")
+    name = _new_name(origin.title)
+    if recipe.mend_lemmas:
+        check_language(origin.language)
+    if bool(uploads) == bool(path):
+        raise InputError("A space needs one corpus.", "Upload CoNLL-U files, or give a path.")
+    _clear_leftovers()
+    files = _staged(uploads) if uploads else corpus_files([_expanded(path)])
+    arguments = {
+        "name": name,
+        "files": [str(file.absolute()) for file in files],
+        "recipe": asdict(recipe),
+        "origin": {"title": origin.title, "language": origin.language, "credit": origin.credit},
+        "index": index,
+    }
+    jobs.start(JOB, f"Building {name}", build_job, arguments)
+
+
+def build_job(
+    name: str,
+    files: Sequence[str],
+    recipe: Mapping[str, Any],
+    origin: Mapping[str, Any],
+    index: bool,
+    progress: Progress,
+) -> dict[str, object]:
+    try:
+        built = build_space(
+            [Path(file) for file in files],
+            registry.own_path(name),
+            Recipe(**recipe),
+            Origin(**origin),
+            index=index,
+            progress=progress,
+        )
+    except InputError as error:
+        # The owner knows an upload by its name, and not by where it waited.
+        cause = error.cause.replace(f"{_staging()}/", "")
+        raise InputError(cause, error.remedy) from error
+    finally:
+        shutil.rmtree(_staging(), ignore_errors=True)
+    return {"name": name, "notices": built.notices}
+
+
+def remove_space(name: str) -> None:
+    path = registry.own_path(name)
+    path.unlink(missing_ok=True)
+    index_path(path).unlink(missing_ok=True)
+
+
+def _new_name(title: str) -> str:
+    if not title.strip():
+        raise InputError("The space has no name.", "Give it one, such as “News 2024”.")
+    name = slug(title)
+    if name in (*registry.PUBLIC, *registry.own_spaces()):
+        raise InputError(
+            f"There is a space called {name} already.", "Choose another name, or remove that one."
+        )
+    return name
+
+
+def _expanded(path: str) -> Path:
+    with suppress(RuntimeError):
+        return Path(path).expanduser()
+    return Path(path)
+
+
+def _staging() -> Path:
+    return settings.home("cache", "uploaded-corpus")
+
+
+def _staged(uploads: Sequence[tuple[str, bytes]]) -> list[Path]:
+    files: list[Path] = []
+    for name, data in uploads:
+        file = _staging() / ".".join(map(slug, name.split(".")[:3]))
+        if file in files:
+            file = file.with_name(f"{len(files) + 1}_{file.name}")
+        with atomic(file) as scratch:
+            scratch.write_bytes(data)
+        files.append(file)
+    return files
+
+
+def _clear_leftovers() -> None:
+    """What a cancelled build had no chance to remove."""
+    shutil.rmtree(_staging(), ignore_errors=True)
+    for scratch in settings.home("spaces").glob(".*.partial"):
+        scratch.unlink()

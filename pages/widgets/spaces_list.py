@@ -1,0 +1,83 @@
+"""The table of spaces, and what the chosen one was built from."""
+
+import pandas as pd
+import streamlit as st
+
+from core.composition import depfunc, library, registry
+from core.composition.association import WEIGHTING_NAMES
+from core.composition.storage import Summary
+from pages.widgets import access, links
+from pages.widgets.figures import show_table
+from pages.widgets.spaces_word import show_word
+from pages.widgets.text import plain, user_errors
+
+_WHOLE = st.column_config.NumberColumn(format="localized")
+
+
+def show_spaces() -> None:
+    names = registry.available_spaces(own=access.is_owner())
+    summaries = _summaries(names)
+    counted = dict.fromkeys(("Words", "Contexts", "Tokens"), _WHOLE)
+    show_table(_table(summaries), "spaces", columns=counted)
+    if depfunc.NAME not in names and access.is_owner():
+        _offer_download()
+
+    st.header("Inside a space")
+    asked = st.query_params.get("space")
+    start = names.index(asked) if asked in names else 0
+    name = st.selectbox("Space", names, start, width=320)
+    st.query_params["space"] = name
+    if name in summaries:
+        _show_origin(name, summaries[name])
+        with user_errors():
+            show_word(name)
+    if name not in registry.PUBLIC:
+        _offer_removal(name)
+
+
+def _summaries(names: list[str]) -> dict[str, Summary]:
+    summaries = {}
+    for name in names:
+        with user_errors():
+            summaries[name] = registry.read_summary(name)
+    return summaries
+
+
+def _table(summaries: dict[str, Summary]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Space": name,
+            "Corpus": summary.origin.title,
+            "Language": summary.origin.language or None,
+            "Tokens": summary.origin.tokens or None,
+            "Words": summary.words,
+            "Contexts": summary.contexts,
+            "Values": WEIGHTING_NAMES[summary.recipe.weighting],
+            "Corpus lines": "yes" if registry.has_corpus_lines(name) else "no",
+        }
+        for name, summary in summaries.items()
+    )
+
+
+def _show_origin(name: str, summary: Summary) -> None:
+    st.markdown("  \n".join(f"**{label}:** {plain(value)}" for label, value in summary.facts()))
+    if summary.origin.note:
+        st.caption(plain(summary.origin.note))
+    links.link("explain", f"Explain a pair with {plain(name)}", space=name)
+
+
+def _offer_download() -> None:
+    st.caption(
+        f"One more space, {depfunc.NAME}, is made from the counts that the paper's authors "
+        f"published ({plain(depfunc.origin().credit)})."
+    )
+    if st.button("Download the authors' counts"):
+        with user_errors(), st.spinner("Downloading and counting"):
+            registry.load_space(depfunc.NAME)
+            st.rerun()
+
+
+def _offer_removal(name: str) -> None:
+    with st.popover(f"Remove {plain(name)}", key=f"remove-{name}"):
+        st.write("The space and its corpus lines are deleted. The corpus is not touched.")
+        st.button("Remove it", type="primary", on_click=library.remove_space, args=(name,))
