@@ -1,0 +1,58 @@
+import gzip
+
+from playwright.sync_api import expect
+
+from core.composition import registry
+from core.composition.build import build_space
+from core.composition.space import Origin, Recipe
+from tests.browser.server import settle
+from tests.corpus.samples import GALICIAN
+
+MARKED_UP = GALICIAN.replace("nena\t", "<i>nena</i>\t")
+
+
+def enter(field, text):
+    field.fill(text)
+    field.press("Tab")
+
+
+def test_a_visitor_looks_inside_the_bundled_spaces_only(visitor, tmp_path):
+    (tmp_path / "corpus.conllu").write_text(GALICIAN)
+    build_space([tmp_path], registry.own_path("private"), Recipe(1, 1), Origin("Private notes"))
+    visitor.goto("/spaces?space=private")
+    expect(visitor.get_by_text("Only the owner can build a space")).to_be_visible()
+    expect(visitor.get_by_text("Wikipedia's contributors, CC BY-SA")).to_be_visible()
+    assert "Private notes" not in visitor.content()
+    expect(visitor.get_by_role("button", name="Build")).to_have_count(0)
+
+    enter(visitor.get_by_role("textbox", name="Word"), "caught")
+    expect(visitor.get_by_text("The verb catch has 500 contexts")).to_be_visible()
+    expect(visitor.get_by_text("no corpus lines to show")).to_be_visible()
+
+
+def test_the_owner_builds_from_an_upload_reads_its_lines_and_removes_it(owner, served):
+    owner.goto("/spaces")
+    enter(owner.get_by_role("textbox", name="Name", exact=True), "../Two *sentences*")
+    upload = {"name": "two.conllu.gz", "mimeType": "application/gzip"}
+    owner.locator("input[type=file]").set_input_files(
+        upload | {"buffer": gzip.compress(MARKED_UP.encode())}
+    )
+    expect(owner.get_by_text("two.conllu.gz")).to_be_visible()
+    settle(owner)
+    owner.get_by_role("button", name="Build", exact=True).click()
+    expect(owner.get_by_text("try a lemma threshold of")).to_be_visible()
+
+    owner.get_by_text("Thresholds and other settings").click()
+    for label in ("Lemma threshold", "Context threshold"):
+        enter(owner.get_by_role("spinbutton", name=label), "1")
+    owner.get_by_role("button", name="Build", exact=True).click()
+    owner.get_by_role("link", name="Look inside two-sentences").click()
+    expect(owner.get_by_text("Corpus: ../Two *sentences*")).to_be_visible()
+    expect(owner.get_by_text("A <i>nena</i> colleu o balón do veciño.")).to_be_visible()
+    assert not list(served.home.glob("cache/uploaded-corpus/*"))
+
+    settle(owner)
+    owner.get_by_role("button", name="Remove two-sentences").click()
+    owner.get_by_role("button", name="Remove it").click()
+    expect(owner.get_by_text("Wikipedia's contributors, CC BY-SA")).to_be_visible()
+    assert not list(served.home.glob("spaces/two-sentences*"))
