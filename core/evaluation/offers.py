@@ -12,7 +12,7 @@ from ..runtime.files import atomic, digest, slug
 from . import quoted
 from .lemmas import language_of
 from .model import Options
-from .models.bert import MBERT, PRESETS
+from .models.bert import PRESETS
 from .models.uploaded import read_scores
 from .scoring import Scorer
 
@@ -27,9 +27,9 @@ _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 def first_choice(dataset: Dataset) -> list[str]:
     """The paper's two kinds of model on its own set; elsewhere what ships for the language."""
     if quoted.is_paper_set(dataset):
-        return [quoted.PAPER_SPACE, f"bert:{MBERT}"]
+        return [quoted.PAPER_SPACE, quoted.MBERT]
     bundled = bundled_for(dataset)
-    return [*bundled[:1], f"bert:{MBERT}", *bundled[1:]]
+    return [*bundled[:1], quoted.MBERT, *bundled[1:]]
 
 
 def bundled_for(dataset: Dataset) -> list[str]:
@@ -53,7 +53,7 @@ def for_owner(dataset: Dataset, source: str) -> list[str]:
 def for_visitor(dataset: Dataset) -> list[str]:
     """What ships, and the cached scores of public models. Never a path or the owner's own."""
     scorer = Scorer(dataset)
-    public = filter(_is_public, dict.fromkeys([f"bert:{MBERT}", *scorer.cached_specs()]))
+    public = filter(_is_public, dict.fromkeys([quoted.MBERT, *scorer.cached_specs()]))
     return [*_BUNDLED, *(spec for spec in public if scorer.lookup(spec, Options()))]
 
 

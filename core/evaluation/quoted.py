@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ..bert import checkpoint
+from ..composition.best import CHOSEN_ON
 from ..datasets.records import Dataset
 
 PAPER = (
@@ -15,7 +17,7 @@ POSTER = (
 
 PAPER_SET = "gl-svo"
 PAPER_SPACE = "dep:gl-depfunc"
-MBERT = "bert:google-bert/bert-base-multilingual-cased"
+MBERT = f"bert:{checkpoint.MBERT}"
 
 ICC = 0.71
 
@@ -62,8 +64,7 @@ TABLE_6 = "Table 6: compression by each search"
 TABLE_7 = "Table 7: the parts of the description length"
 
 _CHOSEN_ON = {
-    "en-svo": "chosen on this set",
-    "gs2012": "chosen on this set",
+    **dict.fromkeys(CHOSEN_ON, "chosen on this set"),
     "gs2011": "chosen on en-svo, which holds these same pairs",
     "elldis": "chosen on en-svo, whose pairs this set extends",
 }

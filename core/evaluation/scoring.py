@@ -56,10 +56,11 @@ class Scorer:
         model = load_model(spec, options)
         # A file of scores is read by the pairs' ids, which the cache does not know.
         scorer = model if spec.startswith("scores:") else CachedModel(model)
-        scores = scorer.score(
-            self._pairs(spec), lambda done, doing: progress(done, f"{model.label}: {doing}")
-        )
-        return _scored(model, scores)
+
+        def named(done: float, doing: str) -> None:
+            progress(done, doing if model.label in doing else f"{doing}, for {model.label}")
+
+        return _scored(model, scorer.score(self._pairs(spec), named))
 
     def lookup(self, spec: str, options: Options) -> Scored | None:
         """Scores that need no run: made with these options or more, and with a sweep if any is."""

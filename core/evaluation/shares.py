@@ -5,8 +5,8 @@ import pandas as pd
 from .results import Comparison
 
 WEIGHTS = (
-    "A weight is the rating points that one standard deviation of a part adds, averaged over the "
-    "folds."
+    "A weight is the rating points between a part’s lowest value and its highest, averaged over "
+    "the folds."
 )
 
 

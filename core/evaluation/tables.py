@@ -54,6 +54,7 @@ def results_table(comparison: Comparison, rows: Sequence[Row] | None = None) -> 
 def tests_table(comparison: Comparison) -> pd.DataFrame:
     """A row for each two variants, the higher one first."""
     tests, rows = comparison.tests, comparison.tested
+    cells = list(combinations(range(len(rows)), 2))
     names = ["model_a", "variant_a", "model_b", "variant_b", "difference", "p", "p_holm"]
     table = pd.DataFrame(
         [
@@ -61,11 +62,12 @@ def tests_table(comparison: Comparison) -> pd.DataFrame:
                 *(rows[a].model, rows[a].variant.name, rows[b].model, rows[b].variant.name),
                 *(tests.difference[a, b], tests.p[a, b], tests.p_holm[a, b]),
             )
-            for a, b in combinations(range(len(rows)), 2)
+            for a, b in cells
         ],
         columns=names,
     )
-    return table.assign(significant=table["p_holm"] < ALPHA)
+    notes = [note(comparison, rows[a], rows[b]) for a, b in cells]
+    return table.assign(significant=table["p_holm"] < ALPHA, note=notes)
 
 
 def scores_table(comparison: Comparison) -> pd.DataFrame:
@@ -79,8 +81,8 @@ def scores_table(comparison: Comparison) -> pd.DataFrame:
     if mixture := comparison.mixture:
         for part, shares in zip(mixture.parts, mixture.shares.T, strict=True):
             columns[f"share of {part.spec} {part.name}"] = shares
-    scores = pd.DataFrame(columns)
-    return table.join(conditions, rsuffix=" (column)").join(scores, rsuffix=" (score)")
+    taken = {name: f"{name} (column)" for name in (*table.columns, *columns)}
+    return pd.concat([table, conditions.rename(columns=taken), pd.DataFrame(columns)], axis=1)
 
 
 def reading_table(comparison: Comparison, *, specs: bool = False) -> pd.DataFrame:
@@ -128,9 +130,9 @@ def latex_table(comparison: Comparison) -> str:
     return booktabs(table, " ".join(caption), text_columns=2)
 
 
-def note(comparison: Comparison, row: Row) -> str:
+def note(comparison: Comparison, *rows: Row) -> str:
     labelled = "model-labelled ratings, not evidence" if comparison.dataset.model_labelled else ""
-    return "; ".join(filter(None, (row.caution, labelled)))
+    return "; ".join(filter(None, dict.fromkeys([*(row.caution for row in rows), labelled])))
 
 
 def percentage(share: float) -> str:

@@ -109,7 +109,7 @@ def _lead(comparison: Comparison) -> str:
     p_holm = comparison.tests.p_holm[0, 1:]
     beaten = [row for row, p in zip(others, p_holm, strict=True) if p < ALPHA]
     level = [row for row in others if row not in beaten]
-    every = _named(others[0]) if len(others) == 1 else f"the other {len(others)}"
+    every = _named(others[0]) if len(others) == 1 else f"the {len(others)} other variants"
     if not level:
         each = "" if len(others) == 1 else "each of "
         return f"and is significantly better than {each}{every}"
