@@ -8,10 +8,11 @@ from typing import Literal
 from ..corpus.conllu import Token
 from ..corpus.dependencies import Dependency, sentence_dependencies
 from ..corpus.relations import ADJ, CONTENT_TAGS, NOUN, OBJECT, SUBJECT, Word
+from ..datasets.pairs import check_length
 from ..datasets.records import Sentence
-from ..runtime import limits
-from ..runtime.errors import InputError, LimitError
+from ..runtime.errors import InputError
 from . import typed
+from .forms import known_reading
 from .space import Space
 from .tree import Tree, from_pattern
 
@@ -30,6 +31,14 @@ class Analysis:
     by: Literal["lemmas", "parser", "forms", "nothing"]
     """`nothing`: open text without a parser, whose tree is a bag of words."""
 
+    @property
+    def reading(self) -> str:
+        """How the sentence was understood, in one line."""
+        if self.by in ("lemmas", "forms"):
+            return f"{'@'.join(self.sentence.lemmas)} ({self.sentence.pattern})"
+        lemmas = " ".join(word.lemma for word in self.tree.words)
+        return f"{lemmas} ({'parsed' if self.by == 'parser' else 'no tree'})"
+
 
 def parser(spec: str) -> Parse | None:
     """The parser that a user names, if they name one."""
@@ -45,11 +54,7 @@ def read_sentence(text: str, space: Space, pattern: str = "") -> Sentence:
     text = text.strip()
     if not text:
         raise InputError("A sentence is empty.", "Type a sentence, or lemmas as team@win@match.")
-    if len(text) > limits.SENTENCE_CHARACTERS:
-        raise LimitError(
-            f"A sentence has {len(text):,} characters.",
-            f"The limit is {limits.SENTENCE_CHARACTERS:,}: shorten it.",
-        )
+    check_length(text, "In what you typed")
     if _LEMMAS.fullmatch(text):
         lemmas = tuple(lemma.strip() for lemma in text.split("@"))
         if not all(lemmas):
@@ -114,7 +119,7 @@ def _given_tree(sentence: Sentence, space: Space) -> Tree:
     tree = from_pattern(sentence.lemmas, sentence.pattern)
     if sentence.pattern not in ("N", "N N", "A N"):
         return tree
-    words = [typed.known_reading(word, space) for word in tree.words]
+    words = [known_reading(word, space) for word in tree.words]
     if len(words) == 1:
         return Tree(tuple(words), (), 0)
     pattern = {ADJ: "A N", NOUN: "N N"}.get(words[0].tag, sentence.pattern)

@@ -16,6 +16,7 @@ from scipy.sparse import csr_array, vstack
 from ..corpus.relations import Word
 from .association import Floats
 from .equations import keep, unit, with_values, without
+from .forms import known_reading
 from .incremental import Composer, Settings
 from .similarity import Method, Similarity, TreePair
 from .smoothing import Weighing, damped, full_space, local
@@ -23,7 +24,6 @@ from .space import Space
 from .table2 import TREE, root
 from .trace import ParadigmaticClass, Step, Trace
 from .tree import Tree
-from .typed import known_reading
 
 CHOSEN_ON = ("en-svo", "gs2012")
 
@@ -72,6 +72,12 @@ class Judge:
         self.space, self.settings, self.full = space, settings, full_space(space)
         self._preference = lru_cache(maxsize=64)(self._compute_preference)
         self._average_dependent = cache(self.full.average_dependent)
+
+    @staticmethod
+    @lru_cache(maxsize=1)
+    def of(composer: Composer) -> "Judge":
+        """The same judge for all that is asked about one batch, or one explanation."""
+        return Judge(composer.space, composer.settings)
 
     def factors(self, a: Tree, b: Tree) -> Factors:
         shared = self.root_in_context(a).multiply(self.root_in_context(b))
@@ -143,13 +149,13 @@ class Judge:
 @dataclass(frozen=True)
 class Best(Method):
     def compare(self, composer: Composer, pairs: Sequence[TreePair]) -> Similarity:
-        judge = Judge(composer.space, composer.settings)
+        judge = Judge.of(composer)
         rows = [judge.factors(a, b).contributions for a, b in pairs]
         known = [all(judge.vector(judge.clause(tree)[0]).nnz for tree in pair) for pair in pairs]
         return Similarity(vstack(rows, format="csr"), np.array(known))
 
     def trace(self, composer: Composer, tree: Tree, position: int) -> Trace:
-        judge = Judge(composer.space, composer.settings)
+        judge = Judge.of(composer)
         word = judge.word(tree.words[position])
         static, (_, dependents) = judge.vector(word), judge.clause(tree)
         if position != tree.root or not dependents:

@@ -71,8 +71,10 @@ def sentence(tree: Tree, direction: Direction) -> list[int]:
 
 TREE = "dependency tree"
 
+BASELINE = Composed("baseline", "Out of context", root, TREE)
+
 TABLE_2 = (
-    Composed("baseline", "Out of context", root, TREE),
+    BASELINE,
     Composed("l2r-verb", "Verb, left to right", verb, "verb", "l2r"),
     Composed(
         "l2r-obj", "Object, left to right", partial(argument, relation=OBJECT), "object", "l2r"

@@ -1,21 +1,18 @@
 """Lemmas and a pattern for a simple sentence, from the space's table of forms and no parser."""
 
-import math
+import heapq
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
-from itertools import product
-from typing import NamedTuple
 
-from ..corpus.relations import ADJ, ADV, NOUN, VERB, Word
+from ..corpus.relations import ADJ, ADV, NOUN, TAG_NAMES, VERB, Word
 from ..datasets.records import Pair, Sentence
-from .space import Reading, Space
+from .forms import Option, options
+from .space import Space
 from .tree import TAGS
 
-_TOKEN = re.compile(r"\w+(?:-\w+)*|['’]\w+|[^\w\s]")
+_TOKEN = re.compile(r"\w+(?=n't\b)|n't\b|\w+(?:-\w+)*|'\w+|[^\w\s]")
 _CLASSES = {
     NOUN: "n",
     VERB: "v",
@@ -26,10 +23,10 @@ _CLASSES = {
     "NUM": "d",
     "PRON": "o",
     "AUX": "x",
-    "PART": "",
     "PUNCT": "",
 }
 """A letter for each tag that a simple sentence may hold. Any other tag is `?`."""
+_IGNORED = ("not", "n't", "'s")
 
 _NOUN_PHRASE = "(?:d*a*n+a*)"
 _SIMPLE = re.compile(
@@ -37,15 +34,11 @@ _SIMPLE = re.compile(
     rf"(?:(?P<auxiliaries>[oxr]*)vo?r*(?P<object>{_NOUN_PHRASE})?)?(?:p{_NOUN_PHRASE})*r*"
 )
 _AGENT_PREPOSITIONS = ("by", "por")
-_MOST_READINGS = 2_000
-_RARE = 0.005
-"""A tag with a smaller share of a form's tokens is more likely the tagger's error."""
+_MOST_TOKENS = 16
+_BEAM = 60
 
-
-class _Option(NamedTuple):
-    lemma: str
-    letter: str
-    probability: float
+_Reading = tuple[float, str, tuple[Option, ...]]
+"""Its likelihood, the class of each token that has one, and those tokens."""
 
 
 def with_lemmas(pairs: Sequence[Pair], space: Space) -> tuple[Pair, ...]:
@@ -64,12 +57,9 @@ def analyse(text: str, space: Space, pattern: str = "") -> Sentence:
 
     A `pattern` is kept if some reading has its tags.
     """
-    options = [_options(form, space) for form in _forms(text)]
-    if math.prod(map(len, options)) > _MOST_READINGS:
-        return Sentence(text)
     wanted = pattern.upper().split()
-    for reading in sorted(product(*options), key=_likelihood, reverse=True):
-        lemmas, letters = _lemmas_and_letters(reading)
+    for _, classes, tokens in _readings(text, space):
+        lemmas, letters = _lemmas_and_letters(classes, tokens)
         if letters and [TAGS.get(x, x) for x in letters] == [TAGS.get(x, x) for x in wanted]:
             return Sentence(text, lemmas, " ".join(wanted))
         if letters and not wanted:
@@ -79,35 +69,45 @@ def analyse(text: str, space: Space, pattern: str = "") -> Sentence:
 
 def content_words(text: str, space: Space) -> tuple[Word, ...]:
     """The content words of any text, each under its commonest tag."""
-    tags = {letter: tag for tag, letter in _CLASSES.items() if tag in TAGS.values()}
-    commonest = (_options(form, space)[0] for form in _forms(text))
-    return tuple(Word(o.lemma, tags[o.letter]) for o in commonest if o.letter in tags)
-
-
-def known_reading(word: Word, space: Space) -> Word:
-    """The word itself if it has a vector, or else what the corpus makes of it as a form."""
-    if space.row(word) is not None:
-        return word
-    readings = [Word(lemma, tag) for lemma, tag, _ in _readings(word.lemma, space)]
-    known = [reading for reading in readings if space.row(reading) is not None]
-    return max(known, key=lambda reading: reading.tag == word.tag, default=word)
+    commonest = (options(form, space)[0] for form in _forms(text))
+    return tuple(Word(lemma, tag) for lemma, tag, _ in commonest if tag in TAG_NAMES)
 
 
 def _forms(text: str) -> list[str]:
-    return _TOKEN.findall(unicodedata.normalize("NFC", text).lower())
+    return _TOKEN.findall(unicodedata.normalize("NFC", text).lower().replace("’", "'"))
 
 
-def _likelihood(reading: Sequence[_Option]) -> float:
+def _readings(text: str, space: Space) -> list[_Reading]:
+    """The likeliest ways to tag the text, the best first."""
+    forms = [form for form in _forms(text) if form not in _IGNORED]
+    if len(forms) > _MOST_TOKENS:
+        return []
+    readings: list[_Reading] = [(1.0, "", ())]
+    for form in forms:
+        choices = [(option, _CLASSES.get(option.tag, "?")) for option in options(form, space)]
+        if choices[0][1] == "?" and choices[0][0].probability > 0.5:
+            return []
+        longer = (
+            (likelihood * option.probability, classes + letter, tokens + (option,) * len(letter))
+            for likelihood, classes, tokens in readings
+            for option, letter in choices
+        )
+        readings = heapq.nlargest(_BEAM, longer)
+    return sorted(readings, key=_preference, reverse=True)
+
+
+def _preference(reading: _Reading) -> float:
     """Taggers err towards nouns, and people type clauses: "dog bites man" is no compound."""
-    letters = "".join(option.letter for option in reading)
-    compounds = len(re.findall("n(?=n)", letters))
-    return math.prod(option.probability for option in reading) * 0.1**compounds
+    likelihood, classes, _ = reading
+    compounds = len(re.findall("n(?=n)", classes))
+    lacks_verb = "v" not in classes and len(classes) > 3
+    return likelihood * 0.1**compounds * 0.02**lacks_verb
 
 
-def _lemmas_and_letters(reading: Sequence[_Option]) -> tuple[tuple[str, ...], list[str]]:
+def _lemmas_and_letters(
+    classes: str, tokens: Sequence[Option]
+) -> tuple[tuple[str, ...], list[str]]:
     """Nothing, unless the reading is that of a simple sentence."""
-    tokens = [option for option in reading if option.letter]
-    classes = "".join(option.letter for option in tokens)
     found = _SIMPLE.fullmatch(classes)
     if not found or classes.startswith("p") or ("r" in classes and "v" not in classes):
         return (), []
@@ -123,7 +123,7 @@ def _lemmas_and_letters(reading: Sequence[_Option]) -> tuple[tuple[str, ...], li
     return lemmas, [letter for letter in letters if letter]
 
 
-def _agent(found: re.Match[str], tokens: Sequence[_Option]) -> int | None:
+def _agent(found: re.Match[str], tokens: Sequence[Option]) -> int | None:
     """Where "by" stands in a passive, whose subject the space counts as an object."""
     if "x" not in (found["auxiliaries"] or "") or found["object"]:
         return None
@@ -135,46 +135,3 @@ def _name_head(letters: list[str], start: int, role: str) -> None:
     """Give a role to the last noun of the noun phrase that begins at `start`."""
     if start >= 0 and (phrase := re.match("[ A]*N+", "".join(x or " " for x in letters[start:]))):
         letters[start + phrase.end() - 1] = role
-
-
-@lru_cache(maxsize=50_000)
-def _options(form: str, space: Space) -> tuple[_Option, ...]:
-    """The ways to read a form, the likeliest first."""
-    readings = _readings(form, space)
-    total = sum(reading.frequency for reading in readings)
-    shares: Counter[str] = Counter()
-    lemmas: dict[str, str] = {}
-    for lemma, tag, frequency in readings:
-        letter = _CLASSES.get(tag, "?")
-        shares[letter] += frequency
-        lemmas.setdefault(letter, lemma)
-    return tuple(
-        _Option(lemmas[letter], letter, frequency / total)
-        for letter, frequency in shares.most_common()
-        if frequency >= _RARE * total
-    )
-
-
-def _readings(form: str, space: Space) -> list[Reading]:
-    """From the corpus; failing that from simplemma, with the tags that the space has for it."""
-    if not any(character.isalpha() for character in form):
-        return [Reading(form, "NUM" if form.isdigit() else "PUNCT", 1)]
-    if readings := space.readings(form):
-        return readings
-    lemma = _dictionary_lemma(form, space.language)
-    rows = {tag: space.words.find(Word(lemma, tag)) for tag in (NOUN, VERB, ADJ, ADV)}
-    known = [
-        Reading(lemma, tag, max(int(space.words.frequencies[row]), 1))
-        for tag, row in rows.items()
-        if row is not None
-    ]
-    return known or [Reading(lemma, NOUN, 4), Reading(lemma, VERB, 2), Reading(lemma, ADJ, 1)]
-
-
-def _dictionary_lemma(form: str, language: str) -> str:
-    import simplemma
-
-    try:
-        return simplemma.lemmatize(form, lang=language).lower()
-    except ValueError:  # It has no dictionary for this language.
-        return form

@@ -19,6 +19,10 @@ from .tree import Tree
 METHODS: dict[str, Method] = {m.name: m for m in (*TABLE_2, HEAD, BEST, *BASELINES)}
 DEFAULT = "l2r-verb"
 
+_LEFT_TO_RIGHT = {"r2l-verb": "l2r-verb", "r2l-subj": "l2r-obj", "r2l-sentence": "l2r-sentence"}
+MIRRORS = _LEFT_TO_RIGHT | {mirror: name for name, mirror in _LEFT_TO_RIGHT.items()}
+"""Each composed variant's counterpart in the other direction."""
+
 _WORDS_AT_ONCE = 1_500
 """A preference can span most of the space, so memory grows with the words composed together."""
 

@@ -14,6 +14,7 @@ from ...corpus.relations import TAG_NAMES, Word
 from ...datasets.records import Pair
 from ...runtime.files import digest
 from ...runtime.progress import Progress, silent, stage
+from .. import mixture_parts
 from ..model import Options, Scores, Variant
 
 VERSION = 1
@@ -37,7 +38,7 @@ class DependencyModel:
         return f"Dependencies ({Path(self.space).name.removesuffix(registry.SUFFIX)})"
 
     def fingerprint(self) -> str:
-        parts = self.options.parts
+        parts = mixture_parts.VERSION if self.options.parts else ""
         space = registry.fingerprint(self.space)
         return digest(str(VERSION), space, self.options.parser, str(parts))
 
@@ -59,8 +60,6 @@ class DependencyModel:
         values = score_pairs(space, trees, methods, progress=stage(progress, 0.3, 1.0))
         variants = tuple(Variant(m.name, m.label, values[m.name]) for m in methods)
         if self.options.parts:
-            from .. import mixture_parts
-
             variants += mixture_parts.space_parts(space, with_lemmas(pairs, space))
 
         notices = [

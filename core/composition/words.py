@@ -1,0 +1,175 @@
+"""One word under the lens: its vector, its classes, its neighbours, and two of its senses."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from ..corpus.relations import OBJECT, SUBJECT, Word, describe, relation_name
+from .association import Contingency, Floats
+from .equations import with_values
+from .similarity import Method
+from .space import Integers, Space
+from .trace import ParadigmaticClass, Step, Trace
+
+_NAMED_MEMBERS = 3
+
+
+def class_name(found: ParadigmaticClass) -> str:
+    """`verbs with object ball`, or `objects of catch`."""
+    relation = relation_name(found.relation)
+    if not found.of_heads:
+        return f"{relation}s of {found.source.lemma}"
+    heads = "verbs" if found.relation in (SUBJECT, OBJECT) else "words"
+    return f"{heads} with {relation} {found.source.lemma}"
+
+
+def classes(traces: Sequence[Trace]) -> list[ParadigmaticClass]:
+    """Those that acted on the words, each once."""
+    acted = (
+        c for trace in traces for step in trace.steps if not step.skipped for c in step.classes
+    )
+    return list({(c.source, c.relation, c.members.tobytes()): c for c in acted}.values())
+
+
+def vector_table(space: Space, method: Method, trace: Trace) -> pd.DataFrame:
+    """Every context of the word, indexed by column, the strongest after composition first."""
+    columns = trace.static.indices.astype(np.int64)
+    counts, association = corpus_cells(space, method, trace.word, columns)
+    after = values_at(trace.vector, columns)
+    table = pd.DataFrame(
+        {
+            "context": _names(space, columns),
+            "before": trace.static.data,
+            "after": after,
+            "count": counts.astype(np.int64),
+            "association": association,
+            "brought_in_by": np.where(after > 0, brought_in_by(space, [trace], columns), ""),
+        },
+        index=columns,
+    )
+    return table.sort_values(["after", "before"], ascending=False, kind="stable")
+
+
+def changes(space: Space, step: Step) -> pd.DataFrame:
+    """What a step did to each context: `raised`, `lowered` or `removed`. The most raised first."""
+    table = difference(space, step.after, step.before).rename(columns={"a": "after", "b": "before"})
+    effects = [table["after"] == 0, table["difference"] > 0, table["difference"] < 0]
+    effect = np.select(effects, ["removed", "raised", "lowered"], "unchanged")
+    return table[["context", "before", "after"]].assign(effect=effect)
+
+
+def difference(space: Space, a: csr_array, b: csr_array) -> pd.DataFrame:
+    """Two vectors side by side, from the context that most favours `a` to that for `b`."""
+    columns = np.union1d(a.indices, b.indices).astype(np.int64)
+    first, second = values_at(a, columns), values_at(b, columns)
+    table = pd.DataFrame(
+        {"context": _names(space, columns), "a": first, "b": second, "difference": first - second},
+        index=columns,
+    )
+    return table.sort_values("difference", ascending=False, kind="stable")
+
+
+def members_table(space: Space, found: ParadigmaticClass, after: csr_array) -> pd.DataFrame:
+    """A class's members, indexed by row, with the share of a composed vector that each brought."""
+    weights = np.zeros(len(space.contexts))
+    weights[after.indices] = after.data**2
+    table = pd.DataFrame(
+        {
+            "member": [space.words.lemmas[row] for row in found.members],
+            "association": found.association,
+            "share": member_shares(found, weights),
+        },
+        index=found.members,
+    )
+    return table.sort_values(["share", "association"], ascending=False, kind="stable")
+
+
+def member_shares(found: ParadigmaticClass, weights: Floats) -> Floats:
+    """Each context's weight, divided among the members as they make up its preference."""
+    preference = found.vectors.sum(axis=0)
+    return np.asarray(found.vectors @ (weights / np.where(preference > 0, preference, 1.0)))
+
+
+def bringers(space: Space, traces: Sequence[Trace], column: int) -> pd.DataFrame:
+    """The class members that have one context, indexed by row, with their share of its class."""
+    rows = []
+    for found in classes(traces):
+        values = found.vectors[:, [column]].toarray().ravel()
+        holders = np.argsort(-values, kind="stable")[: np.count_nonzero(values)]
+        rows += [
+            (row, space.words.lemmas[row], class_name(found), share)
+            for row, share in zip(
+                found.members[holders], values[holders] / values.sum(), strict=True
+            )
+        ]
+    return pd.DataFrame(rows, columns=["row", "member", "class", "share"]).set_index("row")
+
+
+def brought_in_by(space: Space, traces: Sequence[Trace], columns: Integers) -> list[str]:
+    """For each context the members that weigh most in it, by class: `ball: throw, hit; …`."""
+    named: list[dict[str, str]] = [{} for _ in columns]
+    for found in classes(traces):
+        held = found.vectors[:, columns].tocsc()
+        lemmas = [space.words.lemmas[row] for row in found.members.tolist()]
+        for place in np.flatnonzero(np.diff(held.indptr)).tolist():
+            cells = slice(held.indptr[place], held.indptr[place + 1])
+            first = held.indices[cells][np.argsort(-held.data[cells], kind="stable")]
+            members = ", ".join(lemmas[member] for member in first[:_NAMED_MEMBERS].tolist())
+            named[place].setdefault(found.source.lemma, members)
+    return ["; ".join(f"{source}: {members}" for source, members in by.items()) for by in named]
+
+
+def evidence(space: Space, method: Method, traces: Sequence[Trace], column: int) -> pd.DataFrame:
+    """For one context, a row for each word that has it: count, association and weights."""
+    columns, rows = np.array([column]), []
+    for trace in traces:
+        (count,), _ = corpus_cells(space, method, trace.word, columns)
+        if count and (row := space.row(trace.word)) is not None:
+            totals = space.words.totals[[row]], space.contexts.totals[columns]
+            cell = Contingency(np.array([count]), totals[0] * 1.0, totals[1] * 1.0, space.total)
+            weights = (values_at(vector, columns)[0] for vector in (trace.static, trace.vector))
+            rows.append(
+                (trace.word, int(count), cell.ppmi()[0], cell.log_likelihood()[0], *weights)
+            )
+    return pd.DataFrame(rows, columns=["word", "count", "ppmi", "g2", "before", "after"])
+
+
+def neighbours(space: Space, word: Word, vector: csr_array, count: int = 10) -> pd.DataFrame:
+    """The words with the same tag whose static vectors are nearest to a vector of `word`."""
+    cosines = (space.vectors @ vector.toarray().ravel()) * _inverse_lengths(space)
+    nearest = []
+    for row in np.argsort(-cosines, kind="stable")[: np.count_nonzero(cosines)].tolist():
+        other = space.words[row]
+        if other.tag == word.tag and other != word:
+            nearest.append((other.lemma, cosines[row]))
+        if len(nearest) == count:
+            break
+    return pd.DataFrame(nearest, columns=["neighbour", "cosine"])
+
+
+def corpus_cells(
+    space: Space, method: Method, word: Word, columns: Integers
+) -> tuple[Floats, Floats]:
+    """A word's corpus count and association with some contexts; 0 where it lacks one."""
+    row = space.row(word)
+    if row is None:
+        return np.zeros(len(columns)), np.zeros(len(columns))
+    counts, association = (matrix[row : row + 1] for matrix in method.cells(space))
+    return values_at(counts, columns), values_at(association, columns)
+
+
+def values_at(vector: csr_array, columns: Integers) -> Floats:
+    return np.asarray(vector[:, columns].toarray().ravel(), dtype=float)
+
+
+def _names(space: Space, columns: Integers) -> list[str]:
+    return [describe(space.context(column)) for column in columns.tolist()]
+
+
+@lru_cache(maxsize=4)
+def _inverse_lengths(space: Space) -> Floats:
+    lengths = np.sqrt(with_values(space.vectors, space.vectors.data**2).sum(axis=1))
+    return np.asarray(1 / np.where(lengths > 0, lengths, np.inf))
