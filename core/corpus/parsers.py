@@ -74,8 +74,9 @@ def installed_parsers(language: str) -> list[str]:
     if find_spec("spacy"):
         names = sorted(point.name for point in entry_points(group="spacy_models"))
         found += [f"spacy:{name}" for name in names if name.startswith(f"{language}_")]
-    stanza_models = Path(os.environ.get("STANZA_RESOURCES_DIR") or Path.home() / "stanza_resources")
-    if find_spec("stanza") and (stanza_models / language / "depparse").is_dir():
+    # Stanza's default folder changes between versions, and only importing it would tell.
+    folder = os.environ.get("STANZA_RESOURCES_DIR")
+    if folder and find_spec("stanza") and Path(folder, language, "depparse").is_dir():
         found.append(f"stanza:{language}")
     return found
 
