@@ -10,6 +10,9 @@ import streamlit as st
 from core.runtime.files import slug
 from core.runtime.spreadsheets import csv_bytes
 
+_SHOWN_WHOLE = 30
+"""A table with more rows scrolls."""
+
 
 def show_figure(figure: go.Figure, name: str, *, clickable: bool = False) -> list[Any]:
     """Draw a chart, whose camera button saves SVG. Returns the `customdata` of a clicked point."""
@@ -40,21 +43,19 @@ def show_table(
     clickable: bool = False,
 ) -> int | None:
     """Draw a table with a CSV download. Returns the position of the row of a clicked cell."""
-    key = f"table-{name}"
+    look: dict[str, Any] = {
+        "key": f"table-{name}",
+        "hide_index": True,
+        "column_config": columns,
+        "placeholder": "–",
+        "height": "content" if len(table) <= _SHOWN_WHOLE else "auto",
+    }
     clicked = None
     if clickable:
-        event = st.dataframe(
-            table,
-            key=key,
-            hide_index=True,
-            column_config=columns,
-            placeholder="–",
-            on_select="rerun",
-            selection_mode="single-cell",
-        )
+        event = st.dataframe(table, on_select="rerun", selection_mode="single-cell", **look)
         clicked = next((row for row, _ in event["selection"]["cells"]), None)
     else:
-        st.dataframe(table, key=key, hide_index=True, column_config=columns, placeholder="–")
+        st.dataframe(table, **look)
     st.download_button(
         "Download as CSV",
         lambda: csv_bytes(table),

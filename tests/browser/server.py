@@ -9,6 +9,8 @@ import time
 import urllib.request
 from pathlib import Path
 
+SERVE = (sys.executable, "-P", "-m", "parella.core.cli", "serve", "--port")
+
 
 def chromium_path():
     names = ("chromium", "chromium-browser", "google-chrome", "chrome")
@@ -22,7 +24,9 @@ def free_port():
 
 
 class Server:
-    def __init__(self, home, **environment):
+    def __init__(self, home, command=SERVE, **environment):
+        """`command` is followed by the port."""
+        self.command = command
         self.home = Path(home)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -30,7 +34,7 @@ class Server:
         self.environment = {"PARELLA_HOME": str(home), **environment}
 
     def start(self):
-        command = [sys.executable, "-P", "-m", "parella.core.cli", "serve", f"--port={self.port}"]
+        command = [*self.command, str(self.port)]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 command, stdout=log, stderr=log, env=os.environ | self.environment, cwd=self.home
