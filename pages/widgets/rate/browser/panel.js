@@ -36,7 +36,8 @@ export class Panel {
           number: position + 1 - practice,
           total: cards.length - practice,
         });
-    setText(this.counter, card ? counted : "");
+    setText(this.counter, counted);
+    this.counter.hidden = !card;
     this.counter.classList.toggle("practice", Boolean(card?.practice));
     this.bar.max = Math.max(1, cards.length);
     this.bar.value = cards.length ? answered : 1;

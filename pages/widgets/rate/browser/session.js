@@ -39,6 +39,7 @@ export class Session {
     const unsent = [...this.#outbox.pending.values()];
     this.#outbox.addEventListener("answer", ({ detail }) => unsent.push(detail));
     this.#outbox.addEventListener("change", () => this.#warnOfUnsaved());
+    this.#warnOfUnsaved();
     sendLeftovers(this.#visit.rater);
 
     const view = await post("view", this.#visit).catch((refusal) => refusal);
@@ -110,8 +111,9 @@ export class Session {
     let wasBarred = false;
     outbox.addEventListener("receipt", ({ detail }) => {
       standing = detail;
-      // The server does not have what this page thinks it has, so ask it.
-      if (detail.rejected.length) this.#reopen();
+      const seemsDone = !sheet.card && !outbox.pending.size;
+      // The server lacks something that this page thinks it has, as after a restore. Ask it.
+      if (detail.rejected.length || (seemsDone && !detail.finished)) this.#reopen();
     });
     outbox.addEventListener("change", () => {
       if (outbox.barred && !wasBarred) {

@@ -1,0 +1,246 @@
+"""No rating is lost, doubled or credited to the wrong pair, whatever goes wrong."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.rating import begin, cut_off, expect_pair, expect_saved, expect_unsaved, press
+from tests.browser.rating import invite as invite
+from tests.browser.rating import store as store
+from tests.browser.rating import stored as stored
+from tests.browser.rating import study as study
+
+
+@pytest.fixture
+def page(new_page):
+    page = new_page()
+    page.on("dialog", lambda leave: leave.accept())
+    return page
+
+
+def test_a_reload_resumes_at_the_same_pair_with_answers_unsent_or_after_an_undo(
+    page, invite, stored
+):
+    begin(page, invite().link())
+    press(page, "12")
+    expect_saved(page)
+    cut_off(page)
+    press(page, "34")
+    page.reload()
+    expect_pair(page, 5)
+    expect_unsaved(page, 2)
+    page.unroute_all()
+    expect_saved(page)
+    press(page, "uu")
+    page.reload()
+    expect_pair(page, 3)
+    press(page, "7")
+    expect_pair(page, 5)
+    expect_saved(page)
+    assert stored() == [(1, 1), (2, 2), (3, 3), (3, 7), (4, 4)]
+
+
+def test_a_closed_tabs_answers_are_sent_later_but_never_over_a_newer_one(
+    page, new_page, invite, stored, store, study
+):
+    link = invite().link()
+    cut_off(begin(page, link))
+    press(page, "123")
+    page.close()
+    elsewhere = new_page()
+    elsewhere.goto(link)
+    expect_pair(elsewhere, 1)
+    press(elsewhere, "7")
+    expect_saved(elsewhere)
+    again = page.context.new_page()
+    again.goto(link)
+    expect_pair(again, 4)
+    expect_saved(again)
+    assert stored() == [(1, 1), (1, 7), (2, 2), (3, 3)]
+    assert store.results.answers(study)["rating"].tolist() == [7, 2, 3]
+    elsewhere.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect_pair(elsewhere, 4)
+
+
+def test_two_tabs_keep_in_step(page, invite, stored):
+    link = invite(4).link()
+    begin(page, link)
+    other = page.context.new_page()
+    other.goto(link)
+    expect_pair(other, 1)
+    press(page, "12")
+    expect_pair(other, 3)
+    press(other, "3")
+    expect_pair(page, 4)
+    press(page, "4")
+    for tab in (page, other):
+        expect(tab.get_by_text("Thank you!")).to_be_visible()
+    assert stored() == [(1, 1), (2, 2), (3, 3), (4, 4)]
+
+
+def test_a_held_key_and_a_double_click_each_rate_one_pair(page, invite, stored):
+    begin(page, invite().link())
+    five = page.get_by_role("button", name="5")
+    for key in ("3", "Enter"):
+        five.focus()
+        for _ in range(10):
+            page.keyboard.down(key)
+        page.keyboard.up(key)
+    page.get_by_role("button", name="6").dblclick()
+    expect_saved(page)
+    assert stored() == [(1, 3), (2, 5), (3, 6)]
+
+
+def test_presses_60_ms_apart_go_to_the_pairs_on_screen_over_a_slow_line(page, invite, stored):
+    begin(page, invite(30, shuffle=True).link())
+    devtools = page.context.new_cdp_session(page)
+    line = {"offline": False, "latency": 200, "downloadThroughput": -1, "uploadThroughput": -1}
+    devtools.send("Network.enable")
+    devtools.send("Network.emulateNetworkConditions", line)
+    page.locator(".sentence").first.evaluate(
+        """sentence => {
+            window.seen = [sentence.textContent];
+            const note = () => seen.push(sentence.textContent);
+            new MutationObserver(note).observe(sentence, {childList: true});
+        }"""
+    )
+    ratings = [1 + number % 7 for number in range(30)]
+    page.keyboard.type("".join(map(str, ratings)), delay=60)
+    expect(page.get_by_text("Thank you!")).to_be_visible()
+    seen = [int(text.split()[1]) for text in page.evaluate("seen")]
+    assert stored() == list(zip(seen, ratings, strict=True))
+
+
+def test_a_dropped_connection_and_a_lost_receipt_lose_and_double_nothing(page, invite, stored):
+    begin(page, invite(4, completion_code="C0DE").link())
+    page.route("**/api/rating/answers", lambda route: (route.fetch(), route.abort()), times=1)
+    press(page, "1")
+    expect_unsaved(page, 1)
+    page.context.set_offline(True)
+    press(page, "234")
+    expect(page.get_by_text("Saving your last answers")).to_be_visible()
+    expect(page.get_by_text("C0DE")).to_have_count(0)
+    page.context.set_offline(False)
+    expect(page.get_by_text("C0DE")).to_be_visible()
+    assert stored() == [(1, 1), (2, 2), (3, 3), (4, 4)]
+
+
+def test_rating_goes_on_through_a_killed_server(page, invite, stored, served):
+    begin(page, invite().link())
+    press(page, "12")
+    expect_saved(page)
+    served.kill()
+    try:
+        press(page, "34c")
+        expect_unsaved(page, 2)
+        # Streamlit's dialog comes and is dismissed, in the middle of a comment.
+        page.wait_for_function(
+            """() => new Promise(resolve => new MutationObserver(changes => {
+                if (changes.some(change => change.removedNodes.length)) resolve(true);
+            }).observe(document.querySelector("#portal, body"), {childList: true}))"""
+        )
+        expect(page.get_by_role("textbox")).to_be_focused()
+        press(page, ["7", "Escape", "5"])
+    finally:
+        served.start()
+    expect_saved(page)
+    assert stored() == [(1, 1), (2, 2), (3, 3), (4, 4), (5, 5)]
+
+
+def test_the_rater_sees_how_many_answers_a_refusing_database_has_not_taken(
+    page, invite, stored, store
+):
+    begin(page, invite().link())
+    with closing(sqlite3.connect(store.database.path, isolation_level=None)) as database:
+        database.execute(
+            "CREATE TRIGGER refuse BEFORE INSERT ON answers BEGIN SELECT RAISE(FAIL, 'full'); END"
+        )
+        try:
+            press(page, "123")
+            expect_unsaved(page, 3)
+            assert stored() == []
+        finally:
+            database.execute("DROP TRIGGER refuse")
+    expect_saved(page)
+    expect(page.get_by_text("not yet saved")).to_have_count(0)
+    assert stored() == [(1, 1), (2, 2), (3, 3)]
+
+
+def test_unsent_answers_outlast_a_closed_study_and_a_revoked_link(
+    page, invite, stored, store, study
+):
+    begin(page, invite().link())
+    store.studies.close(study)
+    press(page, "1")
+    expect(page.get_by_text("This study is closed")).to_be_visible()
+    expect_unsaved(page, 1)
+    store.studies.open(study)
+    page.get_by_role("button", name="Try again").click()
+    expect_pair(page, 2)
+    store.raters.revoke(study, "R001")
+    press(page, "2")
+    expect(page.get_by_text("This link does not work")).to_be_visible()
+    expect_unsaved(page, 1)
+    page.goto(store.raters.renew(study, "R001").link())
+    expect_pair(page, 3)
+    expect_saved(page)
+    assert stored() == [(1, 1), (2, 2)]
+
+
+def test_two_people_who_share_a_browser_and_an_open_link_stay_apart(page, invite, store, study):
+    invite(2)
+    link = store.studies.set_open_link(study, True).open_link()
+    cut_off(begin(page, link))
+    press(page, "11")
+    page.close()
+    second = page.context.new_page()
+    second.goto(link)
+    second.get_by_role("button", name="I am someone else").click()
+    second.get_by_role("button", name="Start").click()
+    expect_pair(second, 1)
+    press(second, "7")
+    second.reload()
+    expect_pair(second, 2)
+    expect_saved(second)
+    second.wait_for_function("!Object.keys(localStorage).join().includes('parella.outbox')")
+    answers = store.results.history(study)[["rater", "rating"]]
+    assert answers.values.tolist() == [["R002", 1], ["R002", 1], ["R003", 7]]
+
+
+def test_a_browser_without_storage_still_rates_and_resumes(page, invite, stored, store, study):
+    invite()
+    page.add_init_script(
+        """const keep = Storage.prototype.setItem;
+        Storage.prototype.setItem = function (key, value) {
+            if (key.startsWith("parella")) throw new DOMException("full", "QuotaExceededError");
+            keep.call(this, key, value);
+        };"""
+    )
+    cut_off(begin(page, store.studies.set_open_link(study, True).open_link()))
+    press(page, "1")
+    expect(page.get_by_text("leave this page open")).to_be_visible()
+    page.unroute_all()
+    expect_saved(page)
+    page.reload()
+    expect_pair(page, 2)
+    assert stored() == [(1, 1)]
+
+
+def test_answers_that_a_restored_database_lacks_are_asked_for_again(page, invite, stored, store):
+    rater = invite(2)
+    begin(page, rater.link())
+    with (
+        closing(sqlite3.connect(store.database.path)) as live,
+        closing(sqlite3.connect(":memory:")) as backup,
+    ):
+        live.backup(backup)
+        press(page, "1")
+        expect_saved(page)
+        backup.backup(live)
+    press(page, "2")
+    expect_pair(page, 1)
+    press(page, "3")
+    expect(page.get_by_text("Thank you!")).to_be_visible()
+    assert stored() == [(1, 3), (2, 2)]
