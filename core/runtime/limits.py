@@ -34,7 +34,7 @@ NEW_RATERS_PER_MINUTE = 600
 """New raters by one open link in a minute."""
 RATERS_PER_STUDY = 10_000
 """Raters in one study, by either kind of link."""
-WIDE_CELLS = 20_000_000
+WIDE_CELLS = 8_000_000
 """Pairs times raters times scales, in a wide export. The long one has no such limit."""
 CROSSED_LEVELS = 4_000
 """Raters or items, whichever are fewer, for REML: it inverts a matrix with a row for each."""
@@ -42,4 +42,6 @@ CROSSED_LEVELS = 4_000
 CORPUS_SENTENCE_BYTES = 16 * MEGABYTE
 """One sentence of CoNLL-U. A corpus is read in blocks, so its own size has no limit."""
 RAW_PARAGRAPH_CHARACTERS = 200_000
+"""Raw text to parse with no space or line end in it."""
 SPACE_UNPACKED_BYTES = 8_000 * MEGABYTE
+"""A space, unpacked."""

@@ -2,10 +2,17 @@
 
 import multiprocessing
 import os
+import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
 from contextlib import closing, suppress
 from typing import Any, TypeVar
 
@@ -70,6 +77,7 @@ def _start_worker() -> None:
     # The pool fills the cores already; a library's own threads would only contend for them.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[name] = "1"
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
@@ -100,7 +108,7 @@ def _on_cluster(
             yield from _in_order(
                 lambda item: client.submit(function, item, pure=False), items, ahead
             )
-        except (distributed.KilledWorker, distributed.CancelledError, ImportError) as error:
+        except (distributed.KilledWorker, CancelledError, ImportError, RuntimeError) as error:
             raise UnavailableError(
                 f"The Dask cluster at {address} could not finish a shard: {error}",
                 "Check that it still runs, and that its workers have this version of Parella "

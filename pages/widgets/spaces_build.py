@@ -57,6 +57,8 @@ def _recipe() -> Recipe:
         contexts_per_word=most.number_input(
             "Contexts per lemma", 1, value=Recipe.contexts_per_word
         ),
-        weighting=values.selectbox("Values", WEIGHTING_NAMES, format_func=WEIGHTING_NAMES.get),
+        weighting=values.selectbox(
+            "Values", WEIGHTING_NAMES, format_func=WEIGHTING_NAMES.__getitem__
+        ),
         mend_lemmas=st.checkbox("Replace lemmas that are no words, from a dictionary"),
     )
