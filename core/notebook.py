@@ -1,0 +1,118 @@
+"""The public functions: plain values in, DataFrames and small records out."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import get_args
+
+import pandas as pd
+
+from .composition import explanation, reasons, words
+from .composition.analysis import analyse, read_sentence
+from .composition.analysis import parser as load_parser
+from .composition.incremental import Composer, Settings
+from .composition.registry import load_space
+from .composition.space import Space
+from .composition.tree import Direction, Tree
+from .datasets.catalogue import MODEL_LABELLED
+from .datasets.options import ReadOptions, Role
+from .datasets.records import Dataset
+from .evaluation.sources import load_source
+from .runtime.errors import InputError
+from .stats import agreement as statistics
+from .studies.exclusions import screen
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    score: float
+    """NaN where the pair cannot be scored; `reasons` says why."""
+    variant: str
+    summary: str
+    reasons: tuple[str, ...]
+    contexts: pd.DataFrame = field(repr=False)
+
+
+def load_dataset(
+    source: str | Path,
+    *,
+    scale: tuple[float, float] | None = None,
+    sheet: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    language: str = "",
+    question: str | None = None,
+) -> Dataset:
+    """A catalogue name, a file or a study. The options are those of the command line."""
+    try:
+        roles = {heading: Role(role) for heading, role in (columns or {}).items()}
+    except ValueError as error:
+        raise InputError(f"{error}.", f"Choose from {', '.join(Role)}.") from None
+    options = ReadOptions(scale, sheet, columns=roles, language=language, question=question)
+    return load_source(source, options)
+
+
+def agreement(ratings: Dataset | pd.DataFrame) -> statistics.Agreement:
+    """ICCs and Krippendorff's α, of a dataset or of a table with `item`, `rater` and `rating`."""
+    if isinstance(ratings, Dataset):
+        _warn_of_example_ratings(ratings)
+        ratings = screen(ratings).dataset.ratings
+    return statistics.agreement(ratings)
+
+
+def compose(
+    sentence: str,
+    space: str | Path = "en-wiki",
+    *,
+    direction: Direction = "l2r",
+    pattern: str = "",
+    parser: str = "",
+) -> pd.DataFrame:
+    """Each content word's vector before and after composition, a row for each context."""
+    if direction not in get_args(Direction):
+        raise InputError(f"“{direction}” is not a direction.", "Give l2r or r2l.")
+    loaded = load_space(space)
+    tree = _tree(sentence, loaded, pattern, parser)
+    if tree.root is None:
+        raise InputError(f"“{sentence}” has no clear structure.", "Give a pattern or a parser.")
+    composer, tables = Composer(loaded, Settings()), []
+    for position, word in enumerate(tree.words):
+        trace = composer.trace(tree, direction, position)
+        if not trace.vector.nnz:
+            warnings.warn(f"“{word.lemma}” has no vector in this sentence.", stacklevel=2)
+        table = words.difference(loaded, trace.static, trace.vector)
+        tables.append(table.assign(position=position, word=word.lemma))
+    vectors = pd.concat(tables).rename(columns={"a": "before", "b": "after"})
+    vectors = vectors.sort_values(["position", "after"], ascending=[True, False])
+    return vectors[["position", "word", "context", "before", "after"]].reset_index(drop=True)
+
+
+def explain(
+    a: str,
+    b: str,
+    space: str | Path = "en-wiki",
+    *,
+    variant: str | None = None,
+    pattern: str = "",
+    parser: str = "",
+) -> Explanation:
+    """A pair's score, and each context's contribution to it. The contributions sum to the score."""
+    loaded = load_space(space)
+    first, second = (_tree(text, loaded, pattern, parser) for text in (a, b))
+    found = explanation.explain(loaded, first, second, variant)
+    return Explanation(
+        score=found.score,
+        variant=found.method.name,
+        summary=reasons.summary(found),
+        reasons=tuple(reasons.reasons(found)),
+        contexts=found.contexts.reset_index(drop=True),
+    )
+
+
+def _tree(text: str, space: Space, pattern: str, parser: str) -> Tree:
+    return analyse(read_sentence(text, space, pattern), space, load_parser(parser)).tree
+
+
+def _warn_of_example_ratings(dataset: Dataset) -> None:
+    if dataset.model_labelled:
+        warnings.warn(MODEL_LABELLED, stacklevel=3)
