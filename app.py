@@ -5,20 +5,22 @@ from starlette.middleware import Middleware
 
 from pages.server import rating, start
 from pages.server.sign_in import SignIn
-from pages.widgets import access, links, text
+from pages.widgets import access, frame, links, text
 
 PAGES = ("home", "rate", "studies", "agreement", "compare", "explain", "constructions", "spaces")
 
 
 def main() -> None:
     rating_only = access.role() is access.Role.RATER
-    st.set_page_config(page_title="Parella", layout="centered" if rating_only else "wide")
+    frame.show_frame(rating_only)
     if rating_only:
         # The first page has no address of its own, and raters' links point to /rate.
         pages = [_page("rate", url_path="start"), _page("rate", url_path="rate")]
     else:
         pages = [_page(name, url_path=name) for name in PAGES if links.path(name).exists()]
-    st.navigation(pages, position="hidden" if rating_only else "top").run()
+    page = st.navigation(pages, position="hidden" if rating_only else "top")
+    st.set_page_config(page_title=f"{page.title} · Parella")
+    page.run()
 
 
 def _page(name: str, url_path: str) -> st.Page:
