@@ -39,10 +39,17 @@ class Analysis:
         """Text in another language would get tags and matches too, but meaningless ones."""
         return 2 * len(self.unknown) <= len(self.words) and bool(self.words)
 
-    def phrase(self, construction: int) -> str:
-        """The words of a construction's first match."""
-        span = next(span for span in self.spans if span.construction == construction)
-        return " ".join(form for form, _ in self.words[span.start : span.stop])
+    @property
+    def covered(self) -> int:
+        return sum(span.stop - span.start for span in self.spans if span.tiled)
+
+    @property
+    def bits_per_word(self) -> float:
+        return self.bits / len(self.words)
+
+    @property
+    def saved_per_word(self) -> float:
+        return self.saved / len(self.words)
 
 
 def analyse(grammar: Grammar, lines: Sequence[Sequence[Word]]) -> list[Analysis]:

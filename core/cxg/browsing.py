@@ -1,6 +1,5 @@
 """Searching a grammar, and saying in plain words what it is."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 
 import pandas as pd
@@ -50,7 +49,9 @@ def construction_table(grammar: Grammar, numbers: Sequence[int]) -> pd.DataFrame
     return pd.DataFrame(
         {
             "Construction": [grammar.label(number) for number in numbers],
-            "Commonest words": [" ".join(words[0] for words in one.fillers) for one in found],
+            "Commonest words": [
+                " + ".join("/".join(words[:2]) for words in one.fillers) for one in found
+            ],
             "Frequency": [one.frequency for one in found],
             "Bits saved": [one.bits_saved for one in found],
         },
@@ -61,11 +62,6 @@ def construction_table(grammar: Grammar, numbers: Sequence[int]) -> pd.DataFrame
 def class_words(grammar: Grammar, constraint: int) -> list[str]:
     inventory = grammar.inventory
     return [form for form, _ in inventory.classes[constraint - inventory.first(Kind.SEM)]]
-
-
-def kind_shares(grammar: Grammar) -> dict[Kind, float]:
-    counts = Counter(grammar.inventory.kind(slot) for slots in grammar.slots for slot in slots)
-    return {kind: counts[kind] / max(counts.total(), 1) for kind in Kind}
 
 
 def facts(grammar: Grammar) -> list[tuple[str, str]]:

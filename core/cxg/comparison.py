@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 from .documents import Format
-from .grammar import Score, Search, Slot, label_of
+from .grammar import Score, Search, Slot
 from .lengths import Lengths
 
 SIGNIFICANT = 0.05
@@ -22,10 +22,6 @@ class Found:
     slots: tuple[Slot, ...]
     frequency: int
     bits_saved: float
-
-    @property
-    def label(self) -> str:
-        return label_of(self.slots)
 
 
 @dataclass(frozen=True)

@@ -142,7 +142,7 @@ def select(
 ) -> Grammar:
     """Take the pool that describes the held-out text best as it is, then choose within it."""
     scorer, settings, corpus = material.held_out, material.settings, material.corpus
-    size = f"in its {corpus.text.n_words:,} words"
+    size = f"in the {corpus.text.n_words:,} words for learning"
     if not (filled := [pool for pool in pools if pool.candidates]):
         raise TooSmallError(f"{size}, the {pools[0].search} search finds nothing often enough")
     progress(0, "Scoring the candidates on held-out text")

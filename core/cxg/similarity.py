@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from .analysis import Analysis
@@ -13,20 +12,6 @@ from .text import text_of
 
 Profile = Mapping[int, float]
 """What a sentence has, each with its weight: the rarer in the corpus, the heavier."""
-
-
-@dataclass(frozen=True)
-class Overlap:
-    """Constructions' numbers, those that save most first."""
-
-    shared: Sequence[int]
-    only_a: Sequence[int]
-    only_b: Sequence[int]
-
-
-def overlap(a: Analysis, b: Analysis) -> Overlap:
-    in_a, in_b = a.constructions, b.constructions
-    return Overlap(sorted(in_a & in_b), sorted(in_a - in_b), sorted(in_b - in_a))
 
 
 def construction_profile(grammar: Grammar, sentence: Analysis) -> Profile:

@@ -27,7 +27,7 @@ class _Construction:
     uses: Count
     bits_saved: FiniteFloat
     delta_p: tuple[tuple[FiniteFloat, FiniteFloat] | None, ...]
-    fillers: tuple[tuple[str, ...], ...]
+    fillers: tuple[Annotated[tuple[str, ...], Field(min_length=1)], ...]
 
 
 @dataclass(frozen=True)

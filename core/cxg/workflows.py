@@ -1,16 +1,14 @@
 """From files to a stored grammar or comparison, for the command line and for the app's jobs."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..corpus.streams import check_output, corpus_files
 from ..runtime.progress import Progress, silent, stage
-from . import registry
 from .comparison import COMPARISON, Comparison
 from .examples import save_corpus_examples
 from .experiment import compare_searches
-from .grammar import Grammar, Score, Search
+from .grammar import Grammar
 from .learning import Settings, learn
 from .reading import Corpus, read_corpus
 from .storage import save_grammar
@@ -45,30 +43,3 @@ def _read(
     if out:
         check_output(out, [*corpus_files(paths), *vectors])
     return read_corpus(paths, progress)
-
-
-def learn_upload(
-    folder: str,
-    name: str,
-    language: str,
-    search: str,
-    score: str,
-    seed: int,
-    compare: bool,
-    progress: Progress = silent,
-) -> list[str]:
-    """The app's job, on a folder from `uploads.keep`, which it removes. Returns the notices."""
-    try:
-        paths = sorted(Path(folder, "corpus").glob("*/*"))
-        vectors = next(Path(folder, "vectors").glob("*/*"), None)
-        settings = Settings(
-            Search(search), Score(score), seed, vectors=vectors, title=name, language=language
-        )
-        share = 0.5 if compare else 1
-        if compare:
-            out = registry.own_path("comparisons", name)
-            compare_files(paths, out, settings, stage(progress, 0, share))
-        out = registry.own_path("grammars", name)
-        return list(learn_files(paths, out, settings, stage(progress, 1 - share, 1))[1])
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)

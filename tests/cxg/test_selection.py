@@ -1,12 +1,16 @@
 import random
-from itertools import compress, product
+from itertools import compress
 
 import numpy as np
 import pytest
 
+from core.cxg.background import estimate_background
 from core.cxg.decodable import _measured
 from core.cxg.grammar import Score
+from core.cxg.scoring import Scorer
 from core.cxg.selection import greedy, tabu_search
+from core.cxg.slots import Inventory
+from core.cxg.text import TAGS, text_of
 from tests.cxg.toys import Toy
 
 
@@ -52,25 +56,14 @@ def test_tabu_search_is_never_worse_than_greedy_selection_and_sometimes_better(s
     assert max(gains) > 0.1
 
 
-def test_tabu_search_leaves_a_trap_that_holds_greedy_selection():
-    """The optimum comes from trying every subset of the candidates."""
-    toy = Toy(0, n=400)
-    frames = ("DET NOUN VERB DET", "DET NOUN VERB", "VERB DET NOUN", "NOUN ADP DET", "DET ADJ NOUN")
-    candidates = [
-        tuple(toy.inventory.names.index(f"SYN:{tag}") for tag in frame.split())
-        for frame in (
-            *frames,
-            "PRON ADV VERB",
-            "NOUN VERB DET NOUN",
-            "ADP DET NOUN",
-            "PRON VERB DET",
-        )
-    ]
-    optimum = min(
-        toy.scorer.bits(list(compress(candidates, chosen)), Score.PUBLISHED)
-        for chosen in product((0, 1), repeat=len(candidates))
-    )
-    objective = toy.scorer.objective(candidates, Score.PUBLISHED)
+@pytest.mark.parametrize("score", Score)
+def test_tabu_search_leaves_a_trap_that_holds_greedy_selection(score):
+    """The middle of the line is the best first choice, but its two halves are better."""
+    text = text_of([[(form, "X") for form in "abcdef"]] * 200)
+    background = estimate_background(text.frequencies())
+    scorer = Scorer(Inventory(list("abcdef"), TAGS, []), background, text)
+    objective = scorer.objective([(1, 2, 3, 4), (0, 1, 2), (3, 4, 5)], score)
     greedy(objective)
-    assert objective.bits() > optimum + 1
-    assert tabu_search(objective, 0) == pytest.approx(optimum)
+    assert objective.chosen[0]
+    tabu_search(objective, 0)
+    assert objective.chosen.tolist() == [False, True, True]

@@ -55,8 +55,8 @@ class ConstructionModel:
             np.array([cosine(profiles.get(a, {}), profiles.get(b, {})) for a, b in sides])
             for profiles in (whole, links)
         )
-        cheapness = {text: -found.bits / len(found.words) for text, found in read.items()}
-        saving = {text: found.saved / len(found.words) for text, found in read.items()}
+        cheapness = {text: -found.bits_per_word for text, found in read.items()}
+        saving = {text: found.saved_per_word for text, found in read.items()}
         variants = (
             Variant("shared", "Shared constructions", shared),
             Variant("shared-links", "Shared links of constructions", linked),

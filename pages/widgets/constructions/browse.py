@@ -1,0 +1,108 @@
+"""The list of a grammar's constructions, and all about one of them."""
+
+import streamlit as st
+
+from core.cxg import browsing, examples, registry
+from core.cxg.examples import Examples
+from core.cxg.grammar import Grammar
+from core.cxg.slots import Kind
+from pages.widgets import access
+from pages.widgets.constructions import slots
+from pages.widgets.constructions.choice import addressed_text
+from pages.widgets.text import plain, user_errors
+
+_QUERY_CHARACTERS = 200
+_CLASS_WORDS = 40
+
+
+def show_browser(name: str, grammar: Grammar) -> None:
+    origin = grammar.origin
+    corpus = f" ({plain(origin.title)})" if origin.title else ""
+    st.markdown(
+        f"The {origin.search} search found **{len(grammar.slots):,} constructions** in "
+        f"{origin.words:,} words{corpus}. Click one to see how it is used."
+    )
+    listing, detail = st.columns([6, 5], gap="medium")
+    with listing:
+        number = _show_list(name, grammar)
+    if number is not None:
+        with detail, st.container(border=True):
+            _show_construction(name, grammar, number)
+    with st.expander("How this grammar was learned"):
+        facts = browsing.facts(grammar)
+        st.markdown("\n".join(f"- **{label}:** {plain(value)}" for label, value in facts))
+
+
+def _show_list(name: str, grammar: Grammar) -> int | None:
+    """Returns the construction to show: the one clicked, else the address's, else the first."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        hint = "Words and tags, such as: of the noun"
+        query = addressed_text("Search", "find", "", _QUERY_CHARACTERS, hint)
+        kinds = st.pills(
+            "With a slot for", list(Kind), format_func=slots.KINDS.get, selection_mode="multi"
+        )
+    numbers = browsing.find_constructions(grammar, query, kinds)
+    if not numbers:
+        st.info("No construction fits. Try fewer words, or a tag such as noun or verb.")
+        return None
+    slots.show_legend()
+    clicked = slots.show_slot_table(
+        [grammar.described(number) for number in numbers],
+        browsing.construction_table(grammar, numbers)[["Frequency", "Bits saved"]],
+        "constructions",
+        key=f"constructions-list-{name}-{query}-{kinds}",
+    )
+    if clicked is not None:
+        st.query_params["construction"] = str(numbers[clicked] + 1)
+    asked = st.query_params.get("construction")
+    return next((number for number in numbers if str(number + 1) == asked), numbers[0])
+
+
+def _show_construction(name: str, grammar: Grammar, number: int) -> None:
+    construction, origin = grammar.constructions[number], grammar.origin
+    st.subheader(f"Construction {number + 1:,}", anchor=False)
+    slots.show_chain(grammar, number)
+    st.caption(
+        "Between the slots is ΔP: how much likelier the left slot makes the right one (→), "
+        "and the right the left (←)."
+    )
+    st.markdown(
+        f"It matches **{construction.frequency:,} times** in the corpus. Without it, "
+        f"{origin.held_out_words:,} held-out words would take "
+        f"**{construction.bits_saved:,.0f} bits** more by the {origin.score} score."
+    )
+    for constraint in dict.fromkeys(construction.slots):
+        if (slot := grammar.slot(constraint)).kind is Kind.SEM:
+            words = browsing.class_words(grammar, constraint)
+            shown = ", ".join(words[:_CLASS_WORDS]) + ("…" if len(words) > _CLASS_WORDS else "")
+            st.caption(f"**{plain(slot.label)}** has {len(words):,} words: {plain(shown)}")
+    with user_errors():
+        _show_examples(name, number)
+
+
+def _show_examples(name: str, number: int) -> None:
+    kept = examples.corpus_examples_path(name)
+    corpus = None
+    if access.is_owner() and kept.exists():
+        corpus = _corpus_examples(name, str(kept), kept.stat().st_mtime_ns)
+    if corpus and (found := corpus.of(number)):
+        st.markdown("**In the corpus**")
+        slots.show_examples(found)
+    elif name in registry.BUNDLED and (found := _written_examples(name).of(number)):
+        st.markdown("**Examples** (model-written, not from the corpus)")
+        slots.show_examples(found)
+    else:
+        st.caption(
+            "No example of this one is at hand. The owner can take some from a corpus, with "
+            "`parella grammar examples GRAMMAR FILE`."
+        )
+
+
+@st.cache_resource(max_entries=4, show_spinner="Reading the examples")
+def _corpus_examples(name: str, path: str, modified: int) -> Examples | None:
+    return examples.corpus_examples(name)
+
+
+@st.cache_resource(show_spinner="Tagging the examples")
+def _written_examples(name: str) -> Examples:
+    return examples.written_examples(name)

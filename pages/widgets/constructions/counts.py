@@ -1,0 +1,71 @@
+"""The count of each construction in each text, to take away."""
+
+import streamlit as st
+
+from core.cxg import registry, uploads
+from core.cxg.count_matrix import CountMatrix, Unit, count_texts
+from core.cxg.examples import written_sentences
+from core.cxg.grammar import Grammar
+from core.runtime import limits
+from pages.widgets import access
+
+_OPENING_TEXTS = 8
+_SHOWN_ROWS = 1_000
+
+
+def show_counts(name: str, grammar: Grammar) -> None:
+    st.write(
+        "Turn texts into a sparse matrix, with a row for each text and a column for each "
+        "construction: features for work on register, dialect or authorship."
+    )
+    matrix = _from_files(name) if access.is_owner() and st.toggle("Upload files") else None
+    if matrix is None:
+        typed = st.text_area(
+            "Texts, one on each line",
+            "\n".join(written_sentences(name)[:_OPENING_TEXTS]),
+            height=180,
+            max_chars=limits.TYPED_TEXTS_CHARACTERS,
+        )
+        if not (texts := [line for line in typed.splitlines() if line.strip()]):
+            st.info("Type or paste some texts in the grammar's language.")
+            return
+        matrix = count_texts(grammar, texts)
+    _show_matrix(matrix)
+
+
+def _from_files(name: str) -> CountMatrix | None:
+    files = st.file_uploader(
+        "CoNLL-U, or .txt with a document on each line; plain or compressed",
+        accept_multiple_files=True,
+    )
+    unit = st.radio("A row for each", list(Unit), index=1, horizontal=True)
+    if not files:
+        return None
+    contents = [(file.name, file.getvalue()) for file in files]
+    return _counted(name, registry.fingerprint(name), contents, unit)
+
+
+@st.cache_resource(max_entries=2, show_spinner="Counting constructions")
+def _counted(name: str, fingerprint: str, files: list[uploads.File], unit: Unit) -> CountMatrix:
+    return uploads.count_upload(registry.load_grammar(name), files, unit)
+
+
+def _show_matrix(matrix: CountMatrix) -> None:
+    texts, constructions = matrix.counts.shape
+    st.markdown(
+        f"**{matrix.counts.sum():,} matches**, in a matrix of {texts:,} × {constructions:,}."
+    )
+    with st.container(horizontal=True):
+        st.download_button(
+            "Sparse matrix (.npz)", matrix.npz, "counts.npz", type="primary", on_click="ignore"
+        )
+        st.download_button(
+            "Long table (.csv)", matrix.csv, "counts.csv", "text/csv", on_click="ignore"
+        )
+    table = matrix.table()
+    st.dataframe(table.head(_SHOWN_ROWS).rename(columns=str.capitalize), hide_index=True)
+    more = f"These are the first {_SHOWN_ROWS:,} counts. " if len(table) > _SHOWN_ROWS else ""
+    st.caption(
+        f"{more}Open the matrix with `scipy.sparse.load_npz`; `numpy.load` gives its `texts`, "
+        "`words` and `constructions`."
+    )

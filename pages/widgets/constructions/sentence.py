@@ -1,0 +1,69 @@
+"""A typed sentence, with its constructions laid over it."""
+
+import streamlit as st
+
+from core.corpus.parsers import installed_parsers
+from core.cxg.analysis import Analysis, analyse_sentences
+from core.cxg.examples import written_sentences
+from core.cxg.grammar import Grammar
+from core.runtime import limits
+from pages.widgets import access
+from pages.widgets.constructions import slots
+from pages.widgets.constructions.choice import addressed_text
+from pages.widgets.text import plain
+
+_LEXICON = ""
+
+
+def show_sentence(name: str, grammar: Grammar) -> None:
+    default = next(iter(written_sentences(name)), "")
+    text = addressed_text("Sentence", "text", default, limits.SENTENCE_CHARACTERS)
+    result = st.container()
+    parser = _pick_parser(grammar)
+    with result:
+        with st.spinner("Tagging the sentence"):
+            (sentence,) = analyse_sentences(grammar, [text[: limits.SENTENCE_CHARACTERS]], parser)
+        if sentence.words:
+            _show_analysis(name, grammar, sentence)
+        else:
+            st.info("Type a sentence in the grammar's language, and press Enter.")
+
+
+def _pick_parser(grammar: Grammar) -> str:
+    parsers = installed_parsers(grammar.origin.language) if access.is_owner() else []
+    if not parsers:
+        st.caption("The tags come from the grammar's own lexicon, and can be wrong.")
+        return _LEXICON
+    return st.selectbox(
+        "Tags from",
+        [_LEXICON, *parsers],
+        format_func=lambda parser: parser or "The grammar's own lexicon",
+        width=320,
+    )
+
+
+def _show_analysis(name: str, grammar: Grammar, sentence: Analysis) -> None:
+    tiled = [span for span in sentence.spans if span.tiled]
+    others = [span for span in sentence.spans if not span.tiled]
+    if not sentence.is_understood:
+        st.warning("The grammar knows under half of these words. Is this its language?")
+    if tiled:
+        st.markdown(
+            f"The grammar encodes this sentence in **{sentence.bits:.0f} bits**. Its "
+            f"constructions cover {sentence.covered} of {len(sentence.words)} words, and save "
+            f"**{sentence.saved:.1f} bits**. Click one to open it."
+        )
+    else:
+        st.markdown(
+            f"No construction makes this sentence shorter than its **{sentence.bits:.0f} bits** "
+            "word by word. A construction takes three words or more."
+        )
+    slots.show_overlay(name, grammar, sentence, tiled)
+    slots.show_legend()
+    if sentence.unknown:
+        unknown = ", ".join(dict.fromkeys(sentence.unknown))
+        st.caption(f"Not in the grammar's lexicon, and so spelled out: {plain(unknown)}")
+    if others:
+        st.subheader("Other matches", anchor=False)
+        st.caption("These fit too, but the shortest description does without them.")
+        slots.show_overlay(name, grammar, sentence, others)

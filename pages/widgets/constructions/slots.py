@@ -1,0 +1,134 @@
+"""Slots coloured by their kind: in a chain, over a sentence, and in a table."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+import pandas as pd
+import streamlit as st
+
+from core.cxg.analysis import Analysis, Span
+from core.cxg.examples import Example
+from core.cxg.grammar import TAG_NAMES, Grammar, Slot, label_of
+from core.cxg.slots import Kind
+from core.runtime import palette
+from core.runtime.files import slug
+from core.runtime.spreadsheets import csv_bytes
+from pages.widgets import links
+
+KINDS = {Kind.LEX: "one word", Kind.SYN: "part of speech", Kind.SEM: "class of words"}
+COLOURS = {Kind.LEX: palette.ORANGE, Kind.SYN: palette.SKY, Kind.SEM: palette.GREEN}
+
+_STYLE = f"""<style>
+.cxg-slot {{ padding: .15rem .5rem; border-radius: .4rem; text-align: center; }}
+.cxg-note {{ font-size: .8rem; opacity: .8; text-align: center; }}
+.cxg-chain {{ display: flex; flex-wrap: wrap; align-items: flex-start; gap: .5rem; }}
+.cxg-chain > div {{ max-width: 12rem; }}
+.cxg-grid {{ display: grid; grid-auto-flow: dense; gap: .35rem .25rem; overflow-x: auto;
+  justify-content: start; padding-bottom: .4rem; }}
+.cxg-word {{ text-align: center; font-size: 1.1rem; font-weight: 600; padding: 0 .4rem; }}
+a.cxg-match {{ display: grid; grid-template-columns: subgrid; padding: .15rem; font-size: .8rem;
+  border: 1px solid {palette.GREY}; border-radius: .5rem; color: inherit; text-decoration: none; }}
+a.cxg-match .cxg-slot {{ align-content: center; padding: .15rem .25rem; }}
+a.cxg-match:hover {{ border-color: currentColor; }}
+.cxg-line {{ margin: 0 0 .35rem; }}
+.cxg-line mark {{ background: {palette.PURPLE}55; color: inherit; border-radius: .25rem;
+  padding: 0 .2rem; }}
+</style>"""
+
+
+def show_legend() -> None:
+    _show(" ".join(_chip(Slot(kind, name)) for kind, name in KINDS.items()))
+
+
+def show_chain(grammar: Grammar, number: int) -> None:
+    """The slots, with their commonest words below and ΔP between."""
+    construction = grammar.constructions[number]
+    parts = []
+    for place, slot in enumerate(grammar.described(number)):
+        if place:
+            link = construction.delta_p[place - 1]
+            arrows = f"→ {link[1]:.2f}<br>← {link[0]:.2f}" if link else "rare<br>pair"
+            parts.append(f'<div class="cxg-note">{arrows}</div>')
+        words = "" if slot.kind is Kind.LEX else ", ".join(construction.fillers[place])
+        parts.append(f'<div>{_chip(slot, "div")}<div class="cxg-note">{escape(words)}</div></div>')
+    _show(f'<div class="cxg-chain">{"".join(parts)}</div>')
+
+
+def show_overlay(name: str, grammar: Grammar, sentence: Analysis, spans: Iterable[Span]) -> None:
+    """The words in a row, and each match under its words, as a link to its construction."""
+    words = "".join(
+        f'<div><div class="cxg-word">{escape(form)}</div>'
+        f'<div class="cxg-note">{TAG_NAMES[tag]}</div></div>'
+        for form, tag in sentence.words
+    )
+    matches = "".join(
+        f'<a class="cxg-match" style="grid-column: {span.start + 1} / {span.stop + 1}" '
+        f'href="{escape(address(name, span.construction))}" '
+        f'title="{escape(grammar.label(span.construction))}">'
+        f"{''.join(map(_chip, grammar.described(span.construction)))}</a>"
+        for span in spans
+    )
+    columns = f"grid-template-columns: repeat({len(sentence.words)}, auto)"
+    _show(f'<div class="cxg-grid" dir="auto" style="{columns}">{words}{matches}</div>')
+
+
+def show_examples(examples: Iterable[Example]) -> None:
+    lines = (
+        f'<p class="cxg-line" dir="auto">{escape(" ".join(one.before))} '
+        f"<mark>{escape(' '.join(one.match))}</mark> {escape(' '.join(one.after))}</p>"
+        for one in examples
+    )
+    _show("".join(lines))
+
+
+def show_slot_table(
+    constructions: Sequence[Sequence[Slot]], figures: pd.DataFrame, name: str, key: str = ""
+) -> int | None:
+    """Constructions beside some columns about them. With a key, returns the clicked row."""
+    kinds = {slot.label: slot.kind for slots in constructions for slot in slots}
+    table = figures.copy()
+    chips = [[slot.label for slot in slots] for slots in constructions]
+    table.insert(0, "Construction", pd.Series(chips, index=figures.index, dtype=object))
+    columns = {
+        "Construction": st.column_config.MultiselectColumn(
+            options=list(kinds), color=[COLOURS[kind] for kind in kinds.values()], width="large"
+        ),
+        "Frequency": st.column_config.NumberColumn(format="%,d"),
+        "Bits saved": st.column_config.NumberColumn(format="%,.0f"),
+    }
+    clicked = None
+    if key:
+        event = st.dataframe(
+            table,
+            key=key,
+            hide_index=True,
+            column_config=columns,
+            on_select="rerun",
+            selection_mode="single-cell",
+        )
+        clicked = next((row for row, _ in event["selection"]["cells"]), None)
+    else:
+        st.dataframe(table, hide_index=True, column_config=columns)
+    st.download_button(
+        "Download as CSV",
+        lambda: csv_bytes(table.assign(Construction=[label_of(one) for one in constructions])),
+        f"{slug(name)}.csv",
+        "text/csv",
+        key=f"csv-{name}",
+        type="tertiary",
+        on_click="ignore",
+    )
+    return clicked
+
+
+def address(name: str, construction: int) -> str:
+    return links.address("constructions", grammar=name, construction=str(construction + 1))
+
+
+def _chip(slot: Slot, tag: str = "span") -> str:
+    label = escape(slot.label).replace("/", "/<wbr>")
+    return f'<{tag} class="cxg-slot" style="background: {COLOURS[slot.kind]}55">{label}</{tag}>'
+
+
+def _show(markup: str) -> None:
+    st.html(f"<div>{markup}</div>{_STYLE}")

@@ -1,0 +1,59 @@
+import numpy as np
+from playwright.sync_api import expect
+from scipy import sparse
+
+from core.cxg import registry
+from tests.browser.server import settle
+from tests.cxg.toys import conllu, toy_lines
+
+
+def test_a_visitor_finds_every_view_full(visitor):
+    visitor.goto("constructions?grammar=some/file.json")
+    grammar = registry.load_grammar("en-wiki")
+    expect(visitor.get_by_text(f"{len(grammar.slots):,} constructions")).to_be_visible()
+    expect(visitor.locator(".cxg-line mark").first).to_be_visible()
+
+    visitor.get_by_role("radio", name="In a sentence").click()
+    box = visitor.get_by_role("textbox", name="Sentence")
+    box.fill("Many fruits such as <b>pears</b>")
+    box.press("Enter")
+    expect(visitor.locator(".cxg-word").first).to_have_text("many")
+    visitor.get_by_title("noun + “such” + “as”", exact=True).click()
+    number = [grammar.label(n) for n in range(50)].index("noun + “such” + “as”")
+    expect(visitor.get_by_role("heading", name=f"Construction {number + 1}")).to_be_visible()
+
+    visitor.get_by_role("radio", name="Frequency against association").click()
+    expect(visitor.get_by_text("compresses unseen text better")).to_be_visible()
+    expect(visitor.get_by_text("Only frequency:")).to_be_visible()
+
+    visitor.get_by_role("radio", name="Counts per text").click()
+    expect(visitor.get_by_text("in a matrix of 8 ×")).to_be_visible()
+    settle(visitor)
+    with visitor.expect_download() as download:
+        visitor.get_by_role("button", name="Sparse matrix").click()
+    assert sparse.load_npz(download.value.path()).shape == (8, len(grammar.slots))
+    assert np.load(download.value.path(), allow_pickle=False)["texts"][0].startswith("The old")
+
+    visitor.get_by_role("radio", name="Learn a grammar").click()
+    expect(visitor.get_by_text("Only the owner can learn")).to_be_visible()
+    expect(visitor.locator("input[type=file]")).to_have_count(0)
+
+
+def test_the_owner_learns_a_grammar_and_its_words_stay_text(owner, visitor, tmp_path):
+    markup = "<i>*the*</i>"
+    content = conllu(toy_lines(1500)).replace("\tthe\t", f"\t{markup}\t")
+    (tmp_path / "toy.conllu").write_text(content, encoding="utf-8")
+    owner.goto("constructions?view=learn")
+    with owner.expect_response(lambda response: "upload_file" in response.url):
+        owner.locator("input[type=file]").first.set_input_files(tmp_path / "toy.conllu")
+    owner.get_by_role("textbox", name="Name").fill("../**Toys**")
+    settle(owner)
+    owner.get_by_role("button", name="Learn", exact=True).click()
+    owner.get_by_role("link", name="Browse toys").click(timeout=240_000)
+    expect(owner.get_by_text("(../**Toys**)")).to_be_visible()
+    expect(owner.get_by_text("In the corpus", exact=True)).to_be_visible()
+    expect(owner.locator(".cxg-line", has_text=markup).first).to_be_visible()
+    assert registry.own_names("grammars") == ["toys"]
+
+    visitor.goto("constructions?grammar=toys")
+    expect(visitor.get_by_text("(English Wikipedia)")).to_be_visible()

@@ -1,0 +1,53 @@
+import json
+
+import pytest
+
+from core.cxg.storage import read_grammar, save_grammar
+from core.runtime.errors import FormatError
+
+
+def test_a_grammar_comes_back_as_it_was_saved(toy_grammar, grammar_file, tmp_path):
+    loaded = read_grammar(grammar_file)
+    assert (loaded.origin, loaded.constructions) == (toy_grammar.origin, toy_grammar.constructions)
+    save_grammar(loaded, tmp_path / "again.json")
+    assert (tmp_path / "again.json").read_bytes() == grammar_file.read_bytes()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_grammar_survives_a_windows_editor(toy_grammar, grammar_file, encoding):
+    text = grammar_file.read_text(encoding="utf-8")
+    grammar_file.write_text(text, encoding=encoding, newline="\r\n")
+    assert read_grammar(grammar_file).background.lexicon == toy_grammar.background.lexicon
+
+
+def test_a_truncated_grammar_is_refused_and_left_untouched(grammar_file):
+    whole = grammar_file.read_bytes()
+    for size in (0, 10, len(whole) // 2, len(whole) - 3):
+        grammar_file.write_bytes(whole[:size])
+        with pytest.raises(FormatError, match="cut short"):
+            read_grammar(grammar_file)
+        assert grammar_file.read_bytes() == whole[:size]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda file: file.update(version=2), "from a newer Parella"),
+        (lambda file: file.update(format="other"), "not a Parella grammar"),
+        (lambda file: file.pop("letters"), "at letters, field required"),
+        (lambda file: file["constructions"][0]["slots"].__setitem__(0, "LEX:?"), "unknown slot"),
+        (lambda file: file["constructions"][0]["slots"].append("SYN:X"), "do not line up"),
+        (lambda file: file["constructions"][0].update(fillers=[[]] * 3), "at constructions/0"),
+        (lambda file: file["constructions"].append(file["constructions"][0]), "repeats"),
+        (lambda file: file["constructions"][0].update(uses=10**9), "do not add up"),
+        (lambda file: file["classes"][0]["words"].append("?"), "not in the lexicon"),
+        (lambda file: file["escapes"].pop("X"), "universal"),
+        (lambda file: file["lexicon"][0].__setitem__(2, 0), "at lexicon/0/2"),
+    ],
+)
+def test_a_damaged_or_newer_grammar_is_refused_with_the_cause(grammar_file, change, cause):
+    content = json.loads(grammar_file.read_bytes())
+    change(content)
+    grammar_file.write_text(json.dumps(content))
+    with pytest.raises(FormatError, match=cause):
+        read_grammar(grammar_file)
