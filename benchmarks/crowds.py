@@ -40,7 +40,7 @@ def rated(design: pd.DataFrame, true: Variances, generator: Generator) -> pd.Dat
 
     def effects(factor: str, variance: float) -> Floats:
         codes = design[factor].to_numpy(dtype=int)
-        return generator.normal(0, variance**0.5, codes.max() + 1)[codes]
+        return np.asarray(generator.normal(0, variance**0.5, codes.max() + 1)[codes])
 
     errors = generator.normal(0, true.residual**0.5, len(design))
     ratings = 4 + effects("item", true.item) + effects("rater", true.rater) + errors

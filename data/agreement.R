@@ -92,19 +92,21 @@ average <- ifelse(1 + (k - 1) * single > 1e-9, k * single / (1 + (k - 1) * singl
 
 # ---- Krippendorff's alpha, with a percentile bootstrap over items ----
 
-counts <- unclass(table(shared$item, shared$rating))
-values <- as.numeric(colnames(counts))
-sizes <- rowSums(counts)
+values <- sort(unique(shared$rating))
+counts <- Matrix::sparseMatrix(as.integer(shared$item), match(shared$rating, values), x = 1)
+sizes <- tabulate(shared$item)
+unequal <- sizes^2 - Matrix::rowSums(counts^2)
+item_sums <- function(x) as.vector(counts %*% x)
 
 alphas <- function(weights) {
-  totals <- colSums(counts * weights)
+  totals <- as.vector(weights %*% counts)
   n <- sum(totals)
   alpha <- function(within, overall) 1 - (n - 1) * sum(weights * within / (sizes - 1)) / overall
   by_distance <- function(x) {
-    alpha(sizes * counts %*% x^2 - (counts %*% x)^2, n * sum(totals * x^2) - sum(totals * x)^2)
+    alpha(sizes * item_sums(x^2) - item_sums(x)^2, n * sum(totals * x^2) - sum(totals * x)^2)
   }
   if (max(totals) == n) return(rep(NA, 3))
-  c(alpha(sizes^2 - rowSums(counts^2), n^2 - sum(totals^2)),
+  c(alpha(unequal, n^2 - sum(totals^2)),
     by_distance(cumsum(totals) - totals / 2),
     by_distance(values))
 }

@@ -52,12 +52,13 @@ def detail(mean: Coefficient, ordinal: Coefficient, n_ratings: int) -> str:
 
 
 def method(complete: bool, k: float) -> str:
-    if complete:
-        return f"Every rater rated every item, so the ICCs come from an ANOVA, with k = {k:g}."
-    return (
-        "Not every rater rated every item, so the ICCs are estimated by REML, from every rating. "
-        f"k = {figure(k)} is the harmonic mean of the number of ratings of an item."
+    iccs = (
+        f"Every rater rated every item, so the ICCs come from an ANOVA, with k = {k:g}."
+        if complete
+        else "Not every rater rated every item, so the ICCs are estimated by REML, from every "
+        f"rating; k = {figure(k)} is the harmonic mean of the number of ratings of an item."
     )
+    return f"{iccs} The intervals of α resample the items, and take these raters as given."
 
 
 def needed(wanted: float, expected: int | None, cautious: int | None) -> str:

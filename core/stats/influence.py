@@ -1,13 +1,14 @@
 """ICC(A,1) without each rater in turn."""
 
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import numpy as np
 
 from .icc import absolute_agreement
-from .ratings import Floats, Ratings
+from .ratings import Codes, Floats, Ratings
 from .reml import Variances
 
+_ALWAYS_REFITTED = 10
 _MOST_REFITS = 120
 _MOST_RATINGS_REFITTED = 1_500_000
 _SWEEPS = 50
@@ -17,14 +18,14 @@ def is_exact(ratings: Ratings) -> bool:
     """Whether each figure comes from a fit of its own. That is slow for a large crowd."""
     few = ratings.n_raters <= _MOST_REFITS
     cheap = few and ratings.n_raters * len(ratings) <= _MOST_RATINGS_REFITTED
-    return ratings.complete or cheap or ratings.n_raters <= 10
+    return ratings.complete or cheap or ratings.n_raters <= _ALWAYS_REFITTED
 
 
 def icc_without_each(ratings: Ratings, variances: Variances | None) -> Floats:
     """NaN where it is undefined. `variances` are those of all the ratings."""
     if variances is None:
         return np.full(ratings.n_raters, np.nan)
-    if ratings.complete and ratings.n_raters > 10:
+    if ratings.complete and ratings.n_raters > _ALWAYS_REFITTED:
         return _from_mean_squares(ratings)
     if not is_exact(ratings):
         return approximate(ratings, variances)
@@ -33,62 +34,66 @@ def icc_without_each(ratings: Ratings, variances: Variances | None) -> Floats:
 
 
 def approximate(ratings: Ratings, variances: Variances) -> Floats:
-    """One EM-like step from the full fit, with the other raters' biases held as they are.
+    """One step from the full fit, with the other raters' biases held as they are.
 
     Without their biases the ratings follow a one-way model, whose moment estimates are sums over
-    items. The change in those estimates is added to REML's.
+    items. What leaving a rater out does to those estimates is added to REML's.
     """
-    item, rater, n = ratings.item, ratings.rater, ratings.per_item
     biases = _biases(ratings, variances)
-    adjusted = ratings.value - biases[rater]
-    adjusted -= adjusted.mean()
-    means = np.bincount(item, adjusted) / n
-
-    def change(of_each_rating: Floats) -> Floats:
-        return np.bincount(rater, of_each_rating)
-
-    size, deviation = n[item], adjusted - means[item]
-    rest = np.maximum(size - 1, 1)
-    within, df = float(deviation @ deviation), len(ratings) - ratings.n_items
-    df_without = np.maximum(df - change((size > 1).astype(float)), 1)
-    residual = (within - change(deviation**2 * size / rest)) / df_without - within / df
-
-    # An item's squared mean estimates the item variance, weighted by its precision.
-    def term(mean: Floats, count: Floats, error: Floats | float) -> tuple[Floats, Floats]:
-        weight = (count / (count * variances.item + variances.residual)) ** 2
-        return weight * (mean**2 - error / np.maximum(count, 1)), weight
-
-    terms, weights = term(means, n.astype(float), variances.residual)
-    lesser, lesser_weights = term(means[item] - deviation / rest, size - 1.0, variances.residual)
-    weight = weights.sum() + change(lesser_weights - weights[item])
-    of_items = (terms.sum() + change(lesser - terms[item])) / weight - terms.sum() / weights.sum()
-    of_items -= residual * (weights @ (1 / n)) / weights.sum()
-
-    kept = ratings.per_rater * variances.rater
-    reliability = kept / (kept + variances.residual)
-    information = np.maximum(reliability @ reliability - reliability**2, 1e-12)
-    of_raters = (reliability * variances.rater - biases**2) / information
-
-    changed = np.array([of_items, of_raters, residual]).T
-    after = np.maximum(changed + np.array(astuple(variances)), 0)
+    unbiased = ratings.value - biases[ratings.rater]
+    one_way = replace(ratings, value=unbiased - unbiased.mean())
+    residual = _change_of_residual(one_way)
+    item = _change_of_items(one_way, variances, residual)
+    rater = _change_of_raters(ratings, variances, biases)
+    after = np.maximum(np.array([item, rater, residual]).T + np.array(astuple(variances)), 0)
     return np.asarray(after[:, 0] / after.sum(axis=1))
 
 
 def _biases(ratings: Ratings, variances: Variances) -> Floats:
     """The raters' predicted effects, by sweeping over the mixed-model equations."""
-
-    def shrunk(sums: Floats, counts: Floats, variance: float) -> Floats:
-        return sums * variance / (counts * variance + variances.residual)
-
-    item, rater = ratings.item, ratings.rater
+    of_item = variances.item / (ratings.per_item * variances.item + variances.residual)
+    of_rater = variances.rater / (ratings.per_rater * variances.rater + variances.residual)
     centred, biases = ratings.value - ratings.value.mean(), np.zeros(ratings.n_raters)
     for _ in range(_SWEEPS):
-        sums = np.bincount(item, centred - biases[rater])
-        items = shrunk(sums, ratings.per_item.astype(float), variances.item)
-        sums = np.bincount(rater, centred - items[item])
-        biases = shrunk(sums, ratings.per_rater.astype(float), variances.rater)
-        centred -= np.mean(centred - items[item] - biases[rater])
+        items = of_item * ratings.sum_by_item(centred - biases[ratings.rater])
+        biases = of_rater * ratings.sum_by_rater(centred - items[ratings.item])
+        centred -= np.mean(centred - items[ratings.item] - biases[ratings.rater])
     return biases
+
+
+def _change_of_residual(ratings: Ratings) -> Floats:
+    """In the mean square within items."""
+    size = ratings.per_item[ratings.item]
+    squares = (ratings.value - ratings.item_means()[ratings.item]) ** 2
+    df = len(ratings) - ratings.n_items
+    lost = ratings.sum_by_rater(squares * size / np.maximum(size - 1, 1))
+    df_without = np.maximum(df - ratings.sum_by_rater(size > 1), 1)
+    return np.asarray((squares.sum() - lost) / df_without - squares.sum() / df)
+
+
+def _change_of_items(ratings: Ratings, variances: Variances, of_residual: Floats) -> Floats:
+    """An item's squared mean, less its error, estimates the variance; more ratings weigh more."""
+
+    def estimate(sums: Floats, counts: Codes) -> tuple[Floats, Floats]:
+        weights = (counts / (counts * variances.item + variances.residual)) ** 2
+        counts = np.maximum(counts, 1)
+        return weights * ((sums / counts) ** 2 - variances.residual / counts), weights
+
+    item, sums = ratings.item, ratings.sum_by_item(ratings.value)
+    terms, weights = estimate(sums, ratings.per_item)
+    new_terms, new_weights = estimate(sums[item] - ratings.value, ratings.per_item[item] - 1)
+    total = terms.sum() + ratings.sum_by_rater(new_terms - terms[item])
+    weight = weights.sum() + ratings.sum_by_rater(new_weights - weights[item])
+    error = of_residual * np.average(1 / ratings.per_item, weights=weights)
+    return np.asarray(total / weight - terms.sum() / weights.sum() - error)
+
+
+def _change_of_raters(ratings: Ratings, variances: Variances, biases: Floats) -> Floats:
+    """A scoring step: a rater's squared bias against what is expected of it."""
+    signal = ratings.per_rater * variances.rater
+    reliability = signal / (signal + variances.residual)
+    information = np.maximum(reliability @ reliability - reliability**2, 1e-12)
+    return np.asarray((reliability * variances.rater - biases**2) / information)
 
 
 def _from_mean_squares(ratings: Ratings) -> Floats:

@@ -6,6 +6,8 @@ import pandas as pd
 LEAST_SHARED = 3
 """Items in common below which a correlation says nothing."""
 
+_SUMMARY = {"n": ("rating", "size"), "mean": ("rating", "mean"), "sd": ("rating", "std")}
+
 
 def with_others(table: pd.DataFrame) -> pd.DataFrame:
     """Add `others`: the mean of the item's other ratings, or NaN where it has none."""
@@ -21,7 +23,7 @@ def describe_raters(table: pd.DataFrame) -> pd.DataFrame:
 
     The bias compares ratings of the same items, so an easy list does not make a rater lenient.
     """
-    described = table.groupby("rater")["rating"].agg(n="size", mean="mean", sd="std")
+    described = table.groupby("rater").agg(**_SUMMARY)
     shared = with_others(table).dropna(subset="others")
     rater = shared["rater"]
     ranks = shared.groupby("rater")[["rating", "others"]].rank()
@@ -61,6 +63,6 @@ def between_raters(table: pd.DataFrame) -> pd.DataFrame:
 
 def describe_items(table: pd.DataFrame) -> pd.DataFrame:
     """By item, the most disputed first: `n`, `mean`, `sd`, `lowest` and `highest`."""
-    ratings = table.groupby("item")["rating"]
-    described = ratings.agg(n="size", mean="mean", sd="std", lowest="min", highest="max")
+    ends = {"lowest": ("rating", "min"), "highest": ("rating", "max")}
+    described = table.groupby("item").agg(**_SUMMARY, **ends)
     return described.sort_values("sd", ascending=False, kind="stable", key=lambda sd: sd.round(9))

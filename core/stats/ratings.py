@@ -14,6 +14,8 @@ Floats = npt.NDArray[np.float64]
 Codes = npt.NDArray[np.intp]
 
 COLUMNS = ("item", "rater", "rating")
+_LARGEST = 1e15
+"""Past this, a number is a slip or an id, and its squares lose all precision."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,11 +60,17 @@ class Ratings:
         """Ratings behind an item's mean: their harmonic mean, where items differ."""
         return float(self.n_raters if self.complete else 1 / np.mean(1 / self.per_item))
 
+    def sum_by_item(self, of_each_rating: npt.ArrayLike) -> Floats:
+        return np.bincount(self.item, np.asarray(of_each_rating, float)).astype(np.float64)
+
+    def sum_by_rater(self, of_each_rating: npt.ArrayLike) -> Floats:
+        return np.bincount(self.rater, np.asarray(of_each_rating, float)).astype(np.float64)
+
     def item_means(self) -> Floats:
-        return np.bincount(self.item, self.value) / self.per_item
+        return self.sum_by_item(self.value) / self.per_item
 
     def rater_means(self) -> Floats:
-        return np.bincount(self.rater, self.value) / self.per_rater
+        return self.sum_by_rater(self.value) / self.per_rater
 
     def where(self, kept: npt.NDArray[np.bool_]) -> "Ratings":
         item, rater = (np.unique(c[kept], return_inverse=True)[1] for c in (self.item, self.rater))
@@ -75,7 +83,7 @@ class Ratings:
     def obstacle(self) -> str:
         """Why agreement of any kind is undefined; empty if it is not."""
         if len(self) == 0:
-            return "there are no ratings yet"
+            return "there are no ratings"
         if self.n_raters == 1:
             return "there is only one rater"
         if self.per_item.max() == 1:
@@ -96,12 +104,12 @@ def tidy(table: pd.DataFrame) -> tuple[pd.DataFrame, int]:
         )
     rated = table.loc[table["rating"].notna(), list(COLUMNS)]
     numbers = pd.to_numeric(rated["rating"], errors="coerce").astype(float)
-    unusable = ~np.isfinite(numbers) | rated["item"].isna() | rated["rater"].isna()
+    unusable = ~(numbers.abs() < _LARGEST) | rated["item"].isna() | rated["rater"].isna()
     if unusable.any():
         item, rater, rating = rated[unusable].iloc[0]
         raise InputError(
             f"Cannot use the rating {rating} of item {item} by rater {rater}.",
-            "Each rating needs an item, a rater and a number. Leave a missing one empty.",
+            "Each rating needs an item, a rater and a number on its scale. Leave a missing one empty.",
         )
     typed = rated.astype({"item": str, "rater": str}).assign(rating=numbers)
     first = typed.drop_duplicates(["item", "rater"])

@@ -110,7 +110,7 @@ class Screening:
     def _after(self, steps: Sequence[Step]) -> pd.DataFrame:
         ratings = self.collected.ratings
         left_out = np.any([np.zeros(len(ratings), bool), *(step.rows for step in steps)], axis=0)
-        kept = ratings.loc[~left_out].reset_index(drop=True)
+        kept: pd.DataFrame = ratings.loc[~left_out].reset_index(drop=True)
         if any(step.rule.criterion is Criterion.Z_SCORES for step in steps):
             return kept.assign(rating=z_scores(kept))
         return kept

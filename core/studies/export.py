@@ -12,7 +12,7 @@ from ..runtime.files import slug
 from ..runtime.spreadsheets import csv_bytes
 from .exclusion_rules import history
 from .exclusions import Screening, screen_study
-from .export_tables import long_table, plain_cells, rater_table, wide_table
+from .export_tables import long_table, plain_cells, rater_table, wide_fits, wide_table
 from .snapshot import Snapshot, take_snapshot
 from .store import Store
 
@@ -50,7 +50,8 @@ def export_study(
 
 
 def forms_for(screening: Screening) -> list[str]:
-    return [form for form in FORMS if form != "raters" or screening.snapshot]
+    possible = {"raters": screening.snapshot is not None, "wide": wide_fits(screening)}
+    return [form for form in FORMS if possible.get(form, True)]
 
 
 def export(screening: Screening, form: str, *, identified: bool = False) -> bytes:
@@ -93,7 +94,9 @@ def _methods(screening: Screening) -> str:
 def _workbook(screening: Screening, identified: bool) -> bytes:
     from .export_workbook import workbook_bytes
 
-    sheets = {"Long": long_table(screening, identified=identified), "Wide": wide_table(screening)}
+    sheets = {"Long": long_table(screening, identified=identified)}
+    if wide_fits(screening):
+        sheets["Wide"] = wide_table(screening)
     texts = {"Methods": _methods(screening)}
     if snapshot := screening.snapshot:
         sheets["Raters"] = rater_table(snapshot, identified=identified)

@@ -9,6 +9,8 @@ import pandas as pd
 
 from ..datasets import exported
 from ..datasets.records import Dataset, Pair
+from ..runtime import limits
+from ..runtime.errors import LimitError
 from .design import Kind
 from .exclusions import Screening, screen_study
 from .snapshot import Snapshot
@@ -32,8 +34,20 @@ def long_table(screening: Screening, *, identified: bool = False) -> pd.DataFram
     return _with_pairs(table, pairs, screening.collected)
 
 
+def wide_fits(screening: Screening) -> bool:
+    """A large crowd's wide table is nearly all empty cells, and may not fit in memory."""
+    scales = len(screening.snapshot.design.measures) if screening.snapshot else 1
+    dataset = screening.dataset
+    return scales * len(dataset.pairs) * dataset.ratings["rater"].nunique() <= limits.WIDE_CELLS
+
+
 def wide_table(screening: Screening) -> pd.DataFrame:
     """A row for each pair on each scale, and a column for each rater: only ratings that count."""
+    if not wide_fits(screening):
+        raise LimitError(
+            f"The wide table would have more than {limits.WIDE_CELLS:,} cells.",
+            "Export the long form, which holds the same ratings.",
+        )
     prefix = exported.Z_SCORE if screening.z_scored else exported.RATING
     ids = pd.Index([pair.id for pair in screening.collected.pairs], name="id")
     parts = []

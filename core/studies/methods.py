@@ -1,5 +1,6 @@
 """The methods paragraph: what was rated, by whom, what was excluded, and how it was analysed."""
 
+import math
 from collections.abc import Iterator
 from importlib.metadata import version
 
@@ -34,7 +35,7 @@ _REFERENCES = {
 def methods_paragraph(screening: Screening, found: Agreement) -> str:
     """`found` is the agreement of `screening.dataset`. The paragraph says only what is known."""
     snapshot = screening.snapshot
-    repeats = snapshot and retest(snapshot, screening.excluded_raters)
+    repeats = retest(snapshot, screening.excluded_raters) if snapshot else None
     sentences = [
         *([MODEL_LABELLED] if screening.collected.model_labelled else []),
         *(_study(snapshot) if snapshot else _dataset(screening)),
@@ -68,9 +69,10 @@ def _dataset(screening: Screening) -> Iterator[str]:
     items = counted(
         ratings["item"].nunique(), "sentence pair" if dataset.has_sentences() else "item"
     )
-    source = f" ({dataset.name}, by {dataset.credit.makers})" if dataset.credit else ""
+    credit = dataset.credit
+    source = f"The dataset {dataset.name}, by {credit.makers}, holds" if credit else "The data are"
     raters = counted(ratings["rater"].nunique(), "rater")
-    yield f"The data are judgements of {items} by {raters}{source}, {scale}."
+    yield f"{source} judgements of {items} by {raters}, {scale}."
     yield from dataset.treatment
 
 
@@ -164,8 +166,8 @@ def _results(screening: Screening, found: Agreement) -> Iterator[str]:
             f"The reliability of a single rating was ICC(A,1) = {single.text()}, and that of the "
             f"mean rating (k = {k}) was {of_mean}."
         )
-        before = screening.effects["icc"].iloc[:1].dropna() if screening.steps else []
-        yield from (f"On the ratings as collected, ICC(A,1) was {figure(x)}." for x in before)
+        if screening.steps and not math.isnan(before := screening.effects["icc"].iloc[0]):
+            yield f"On the ratings as collected, ICC(A,1) was {figure(before)}."
     ordinal = found.alphas["ordinal"]
     if ordinal.value is not None:
         how = f" (percentile bootstrap over items, {alpha.RESAMPLES:,} resamples)"

@@ -124,7 +124,7 @@ class Review:
     @cached_property
     def retest(self) -> quality.Retest | None:
         snapshot = self.screening.snapshot
-        return snapshot and quality.retest(snapshot, self.screening.excluded_raters)
+        return quality.retest(snapshot, self.screening.excluded_raters) if snapshot else None
 
     @property
     def remarks(self) -> list[str]:

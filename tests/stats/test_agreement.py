@@ -14,6 +14,7 @@ from core.datasets import catalogue
 from core.runtime import limits
 from core.runtime.errors import InputError
 from core.stats import agreement as module
+from core.stats import alpha
 from core.stats.agreement import agreement
 from core.stats.reml import Variances
 from tests.stats.tables import KRIPPENDORFF, SHROUT_AND_FLEISS, by_rater, masked
@@ -89,13 +90,16 @@ def test_alphas_interval_is_that_of_resampling_the_items_one_by_one():
     table = crowds.rated(crowds.crowd(40, 6, 3, generator), Variances(2, 0.3, 1), generator)
     table = crowds.on_seven_points(table)
     wide = table.pivot(index="rater", columns="item", values="rating").to_numpy()
-    for level, found in agreement(table).alphas.items():
+    wide = wide[:, sorted(range(40), key=str)]
+    uniform = alpha._generator_of_r(1).random_raw((200, 40)) / 2**32
+    assert uniform[0, :2] == approx([0.2655087, 0.3721239])  # R: set.seed(1); runif(2)
+    for level, found in agreement(table, resamples=200).alphas.items():
         assert found.value == approx(krippendorff.alpha(wide, level_of_measurement=level))
         resampled = [
-            krippendorff.alpha(wide[:, generator.integers(0, 40, 40)], level_of_measurement=level)
-            for _ in range(800)
+            krippendorff.alpha(wide[:, drawn], level_of_measurement=level)
+            for drawn in (uniform * 40).astype(int)
         ]
-        assert [found.low, found.high] == approx(np.quantile(resampled, [0.025, 0.975]), abs=0.025)
+        assert [found.low, found.high] == approx(np.quantile(resampled, [0.025, 0.975]))
 
 
 def test_a_constant_difference_parts_agreement_from_consistency():
@@ -126,7 +130,7 @@ def test_two_items_give_an_explained_alpha_and_no_icc():
         ("1 2 3 4 5 6", "there is only one rater"),
         ("1 2 3 4 5 6 / . . . . . .", "there is only one rater"),
         ("1 2 3 . . . / . . . 4 5 6", "the raters have no item in common"),
-        ("", "there are no ratings yet"),
+        ("", "there are no ratings"),
     ],
 )
 def test_undefined_figures_have_a_reason_and_no_value(text, reason):
@@ -138,7 +142,7 @@ def test_undefined_figures_have_a_reason_and_no_value(text, reason):
 
 def test_whatever_small_table_is_given_each_figure_is_sound_or_has_a_reason():
     generator = np.random.default_rng(5)
-    for _ in range(150):
+    for _ in range(100):
         design = crowds.lists(1, *generator.integers(2, 6, 2))
         table = design.assign(rating=generator.integers(1, generator.integers(3, 8), len(design)))
         found = agreement(

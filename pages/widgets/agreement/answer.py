@@ -20,6 +20,8 @@ def show_answer(source: str, review: Review, already_said: Collection[str]) -> N
         st.markdown(
             plain(words.detail(found.iccs["A,k"], found.alphas["ordinal"], found.n_ratings))
         )
+    elif review.screening.steps:
+        st.markdown("Exclusion rules are in force. You can undo them under Exclusions, below.")
     elif review.screening.snapshot:
         st.markdown("It will appear once two raters have rated a few of the same pairs.")
     show_notices(notice for notice in review.notices if notice not in already_said)

@@ -56,12 +56,13 @@ def show_exclusions(screening: Screening) -> None:
 
 
 def _offer_rule(screening: Screening) -> None:
+    applied = st.session_state.get("rules-applied", 0)
     criterion = st.selectbox(
         "Add a rule",
         [criterion for criterion in _CHOICES if criterion in screening.possible_criteria],
         index=None,
         format_func=_CHOICES.__getitem__,
-        key="new-rule",
+        key=f"new-rule-{applied}",
         placeholder="Choose a rule to see its effect",
     )
     if criterion is None:
@@ -80,7 +81,11 @@ def _offer_rule(screening: Screening) -> None:
     rule = Rule(criterion, limit, rater, reason.strip())
     with st.spinner("Measuring its effect…"):
         st.markdown(plain(screening.effect_of(rule)))
-    st.button("Apply", type="primary", on_click=_apply, args=(screening, rule))
+    # Not a callback, whose arguments would miss a limit typed just before the click.
+    if st.button("Apply", type="primary"):
+        _apply(screening, rule)
+        st.session_state["rules-applied"] = applied + 1
+        st.rerun()
 
 
 def _ask_limit(criterion: Criterion) -> float:
@@ -97,7 +102,6 @@ def _ask_limit(criterion: Criterion) -> float:
 
 
 def _apply(screening: Screening, rule: Rule) -> None:
-    st.session_state["new-rule"] = None
     if screening.snapshot is None:
         keep_in_address(screening.with_rules([rule]).rules)
     elif access.is_owner():

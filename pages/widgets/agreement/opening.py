@@ -26,7 +26,8 @@ def open_review(source: str, dataset: Dataset) -> Review:
     if st.session_state.setdefault("agreement-source", source) != source:
         st.session_state["agreement-source"] = source
         keep_in_address(())
-    screening = _study(name) if (name := study_name(source)) else _other(source, dataset)
+    name = study_name(source)
+    screening = _study(name) if name else _without_a_study(source, dataset)
     ratings = screening.dataset.ratings
     return Review(screening, _agreement(fingerprint(ratings), ratings))
 
@@ -58,7 +59,7 @@ def _rules_in_address(dataset: Dataset) -> list[Rule]:
     return rules
 
 
-def _other(source: str, dataset: Dataset) -> Screening:
+def _without_a_study(source: str, dataset: Dataset) -> Screening:
     try:
         return screen(dataset, _rules_in_address(dataset))
     except InputError as error:
@@ -78,7 +79,7 @@ def _study(name: str) -> Screening:
         if len(measures) > 1:
             chosen = st.selectbox("Scale", measures, key="question", bind="query-params", width=320)
             snapshot = snapshot.on(chosen)
-        st.button("Read the latest ratings", type="tertiary")
+        st.button("Read the latest ratings")
     if snapshot.dataset.ratings.empty:
         st.info("Nobody has rated in this study yet. Open it, and send the raters their links.")
         links.link("studies", "Go to Studies")

@@ -16,10 +16,10 @@ def show_raters(source: str, review: Review) -> None:
     point = []
     if table["rho"].notna().any():
         point = show_figure(charts.raters(table), "raters", clickable=True)
-    st.caption("Click a rater to see their ratings beside the others'.")
+    st.caption("From the ratings as collected. Click a rater to see theirs beside the others'.")
     row = tables.show(table, "raters", clickable=True)
     if row is not None or point:
-        rater = str(point[0] if row is None else table["rater"].iloc[row])
+        rater = str(point[0] if row is None else row["rater"])
         st.subheader(f"Where {plain(rater)} differs most from the others", anchor=False)
         tables.show_pairs(source, review.ratings_by(rater), "one rater")
     _show_between(source, review)
@@ -34,6 +34,6 @@ def _show_between(source: str, review: Review) -> None:
     headings = {"n": "Pairs in common", "kappa": "Weighted κ", "rho": "Spearman's ρ"}
     row = tables.show(pairs, "between raters", headings=headings, clickable=True)
     if row is not None:
-        one, other = pairs["rater_a"].iloc[row], pairs["rater_b"].iloc[row]
+        one, other = row["rater_a"], row["rater_b"]
         names = {"rating": f"Rating by {one}", "others": f"Rating by {other}"}
         tables.show_pairs(source, review.ratings_by(one, other), "two raters", names)

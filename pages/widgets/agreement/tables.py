@@ -31,16 +31,20 @@ def show(
     *,
     headings: Mapping[str, str] | None = None,
     clickable: bool = False,
-) -> int | None:
-    """Returns the position of a clicked row."""
+) -> pd.Series | None:
+    """Returns a clicked row."""
     words = {**HEADINGS, **(headings or {})}
     columns = {
         words[column]: st.column_config.NumberColumn(
             format=_FORMATS.get(column, "%.2f"), help=_HELP.get(column)
         )
-        for column in table.select_dtypes(float)
+        for column in table.select_dtypes(float).columns
     }
-    return show_table(table.rename(columns=words), name, columns=columns, clickable=clickable)
+    row = show_table(table.rename(columns=words), name, columns=columns, clickable=clickable)
+    # A live study's rows may have moved since the click, which was on the table drawn before.
+    seen: pd.DataFrame = st.session_state.get(f"seen-{name}", table)
+    st.session_state[f"seen-{name}"] = table
+    return seen.iloc[row] if row is not None and row < len(seen) else None
 
 
 def show_pairs(
@@ -52,4 +56,4 @@ def show_pairs(
         st.caption("Click a pair to open it in Explain.")
     row = show(table, name, headings=headings, clickable=explainable)
     if row is not None:
-        links.go("explain", source=source, pair=table["item"].iloc[row])
+        links.go("explain", source=source, pair=row["item"])

@@ -41,7 +41,7 @@ def test_undefined_figures_are_null_with_a_reason(parella, file, text):
 
 def test_a_half_rated_study(parella, pilot):
     first, second, _ = launch(pilot, design(name="half"), raters=3)
-    assert "no ratings yet" in parella("agreement", "half").out
+    assert "no ratings" in parella("agreement", "half").out
     assert parella("agreement", "half", "--json").json["n_ratings"] == 0
     rate(pilot, first.token, lambda a, b: int(a[-1]))
     rate(pilot, second.token, count=0)

@@ -108,7 +108,7 @@ def test_a_study_without_ratings_takes_every_rule(pilot):
     rules = [Rule(criterion, 1, "R001") for criterion in Criterion]
     screening = screen_study(take_snapshot(pilot, "empty")).with_rules(rules)
     assert screening.dataset.ratings.empty and screening.effects["icc"].isna().all()
-    assert "undefined, because there are no ratings yet" in paragraph(screening)
+    assert "undefined, because there are no ratings" in paragraph(screening)
 
 
 def test_what_cannot_be_screened_is_refused(pilot):

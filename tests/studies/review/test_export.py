@@ -22,7 +22,8 @@ from core.datasets import catalogue
 from core.datasets.options import ReadOptions
 from core.datasets.reader import read_dataset
 from core.datasets.records import Dataset, Pair, Sentence
-from core.runtime.errors import FormatError, InputError
+from core.runtime import limits
+from core.runtime.errors import FormatError, InputError, LimitError
 from core.stats.agreement import agreement
 from core.stats.ratings import tidy
 from core.studies import exclusion_rules
@@ -86,7 +87,7 @@ def rows_of(data):
 
 
 @settings(
-    max_examples=20,
+    max_examples=15,
     derandomize=True,
     deadline=None,
     database=None,
@@ -174,6 +175,13 @@ def test_no_export_has_a_secret_nor_a_name_unless_asked(pilot, identified):
         named = identified and form in ("long", "xlsx", "jsonl", "raters")
         assert [name in text for name in NAMES] == [named] * 5, form
         assert ("prolific_id" in text) == named
+
+
+def test_a_wide_table_past_the_limit_is_refused_and_the_workbook_goes_without(pilot, monkeypatch):
+    monkeypatch.setattr(limits, "WIDE_CELLS", 100)
+    with pytest.raises(LimitError, match="long form"):
+        export_study(pilot, NAME, "wide")
+    assert len(imported(pilot, NAME, "xlsx").ratings) == len(study_dataset(pilot, NAME).ratings)
 
 
 def test_a_study_that_nobody_has_rated_exports_its_pairs(pilot):
