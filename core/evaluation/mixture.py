@@ -28,11 +28,11 @@ LEAST_COVERAGE = 0.1
 PENALTIES = (10.0, 3.0, 1.0, 0.3, 0.1, 0.01)
 """From weights that stay at their starting point to nearly free ones."""
 
-SIMILARITIES = ("baseline", "l2r-verb")
-"""The rows of a space that stand beside its parts. Its other rows mostly repeat these."""
+RECOMMENDED = "best"
+"""The row of a space that stands beside its parts. Its other rows mostly repeat it."""
 
 DESIGN_NOTE = (
-    "The mixture's parts were designed with gl-svo in view: 14 designs were tried on it, and 172 "
+    "The mixture's parts were designed with gl-svo in view: 22 designs were tried on it, and 180 "
     "single scores looked at. The folds do not undo that, so its figure there is optimistic."
 )
 
@@ -69,7 +69,7 @@ def mix(scores: Mapping[str, Scores], ratings: Floats, groups: Groups, seed: int
         penalty = _best_penalty(table[seen], ratings[seen], groups[seen], seed)
         scaled = _percentiles(table, seen)
         fitted = _weights(scaled[seen], ratings[seen], penalty)
-        weights.append(_stretched(fitted, scaled[seen], ratings[seen]))
+        weights.append(_stretched(fitted, ratings[seen]))
         shares[held_out] = scaled[held_out] * weights[-1]
     # Not each fold's own intercept: that is low where the held-out ratings are high.
     base = float(ratings.mean())
@@ -90,7 +90,7 @@ def _parts_of(scores: Scores) -> list[Variant]:
     scored = [each for each in scores.variants if np.isfinite(each.values).mean() >= LEAST_COVERAGE]
     plain = [each for each in scored if not (each.point or each.extra or each.part)]
     if parts := [each for each in scored if each.part]:
-        return [each for each in plain if each.name in SIMILARITIES] + parts
+        return [each for each in plain if each.name == RECOMMENDED] + parts
     return plain
 
 
@@ -146,15 +146,14 @@ def _weights(parts: Floats, ratings: Floats, penalty: float) -> Floats:
     return weights
 
 
-def _stretched(weights: Floats, parts: Floats, ratings: Floats) -> Floats:
-    """The weights, scaled so that scores spread as the ratings do; equal ones if all are 0.
+def _stretched(weights: Floats, ratings: Floats) -> Floats:
+    """The weights, adding up to the range of evenly spread ratings; equal ones if all are 0.
 
     A fit is weakest where the held-out fold had the best evidence. Left at that size, such folds
     would count least, and shuffled ratings would give a negative correlation.
     """
     direction = weights if weights.any() else np.ones(len(weights))
-    spread = (parts @ direction).std()
-    return direction * (ratings.std() / spread if spread else 0.0)
+    return direction * float(ratings.std() * np.sqrt(12) / direction.sum())
 
 
 def _percentiles(table: Floats, seen: npt.NDArray[np.bool_]) -> Floats:

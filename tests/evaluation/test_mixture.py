@@ -75,7 +75,7 @@ def test_a_fold_equals_the_stated_objective_minimised_directly(made, monkeypatch
         return np.mean((parts @ weights - target) ** 2) + 0.5 * np.sum((weights - start) ** 2) / 12
 
     best = minimize(loss, start, bounds=[(0, None)] * 4, tol=1e-12).x
-    best *= target.std() / (parts @ best).std()
+    best *= target.std() * 12**0.5 / best.sum()
     assert mix(scores, ratings, groups).shares[~seen] == pytest.approx(
         scaled[~seen] * best, abs=1e-3
     )
@@ -99,7 +99,7 @@ def test_a_model_gives_its_parts_or_else_its_plain_variants(made):
     _, ratings = made
     rare = np.where(GROUPS == 0, ratings, np.nan)
     plain = (
-        Variant("l2r-verb", "", ratings),
+        Variant("best", "", ratings),
         Variant("l2r-obj", "", ratings),
         Variant("centred", "", ratings, extra=True),
         Variant("layer", "", ratings, point=SweepPoint("verb", "mean", 1)),
@@ -109,9 +109,9 @@ def test_a_model_gives_its_parts_or_else_its_plain_variants(made):
         "without": Scores((*plain, Variant("fit", "", rare, part=True))),
     }
     assert [(part.spec, part.name) for part in mix(scores, ratings, GROUPS).parts] == [
-        ("with", "l2r-verb"),
+        ("with", "best"),
         ("with", "fit"),
-        ("without", "l2r-verb"),
+        ("without", "best"),
         ("without", "l2r-obj"),
     ]
 

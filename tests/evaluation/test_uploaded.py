@@ -62,6 +62,7 @@ def test_missing_and_spare_rows_are_named(read):
     assert "“002”" in fewer.notices[0]
     more = read("id,score\n001,0.5\n002,0.2\n003,0.1\n", PAIRS[:2])
     assert "row 4" in more.notices[0]
+    assert "“failed”" in read("id,s,failed\n001,0.5,NA\n002,0.2,NA\n003,0.1,\n").notices[0]
 
 
 def test_pairs_with_the_same_sentences_take_their_rows_in_order(read):
@@ -78,15 +79,16 @@ def test_pairs_with_the_same_sentences_take_their_rows_in_order(read):
     [
         ("id,score\n0,0.5\n1,0.2\n2,0.1\n", "row 2: no pair has the id “0”.*shifted"),
         ("id,score\n001,0.5\n002,0.2\n001,0.1\n", "same pair in rows 2, 4"),
-        ("id,score\n001,0.5\n002,high\n003,0.1\n", "row 3: “high”"),
+        ("id,score\n001,0.5\n002,high\n003,0.1\n", "row 3: “high”.*plain numbers"),
         ("id,score\n001,0.5\n002,inf\n003,0.1\n", "row 3: “inf”"),
         ("id,score\na,0.5\nb,0.2\n", "No row"),
         ("id,sentence_a,sentence_b,score\n001,O avó le.,O avó dorme.,1\n", "row 2: these are not"),
+        ("sentence_b,s\nO can berra.,.1\nO mar medra.,.2\nO avó dorme.,.3\n", "row 3: .* another"),
         ("score\n0.5\n0.2\n", "2 rows for 3 pairs"),
         ("0,5\n0,25\n0,1\n", "no header"),
         ("id,rating\n001,5\n002,3\n003,1\n", "no column of scores but for “rating”"),
         ("id,s,s\n001,1,2\n002,3,4\n003,5,6\n", "two columns called “s”"),
-        ("", "empty"),
+        ("", "empty.*id,score"),
     ],
 )
 def test_a_doubtful_file_is_refused(read, text, message):

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...datasets import headers
 from ...datasets.cells import is_numeric, read_numbers
-from ...datasets.numbers import parse_number
+from ...datasets.numbers import is_missing, parse_number
 from ...datasets.options import Role
 from ...datasets.records import Pair
 from ...datasets.table import Table, read_table, rows_named
@@ -22,6 +22,7 @@ from ..model import Scores, Variant
 
 _HUMAN = {"rating", "ratings", "human", "humans", "gold", "rater"}
 _LAYOUT = "Give a header, then a row for each pair with its id and its score: id,score."
+_CELLS = "Write scores as plain numbers or NA, in a UTF-8 CSV file or a workbook of one sheet."
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,19 @@ class UploadedScores:
 
     @property
     def label(self) -> str:
-        return Path(self.path).name
+        return self.path.name
 
     def fingerprint(self) -> str:
-        return digest(read_bytes(Path(self.path)))
+        return digest(read_bytes(self.path))
 
     def score(self, pairs: Sequence[Pair], progress: Progress = silent) -> Scores:
-        return read_scores(read_table(Path(self.path)), pairs)
+        try:
+            return read_scores(read_table(self.path), pairs)
+        except InputError as error:
+            # The reader's remedies name options and columns that only a pairs file has.
+            if "--" in error.remedy or "sentence_a" in error.remedy:
+                raise InputError(error.cause, f"{_LAYOUT} {_CELLS}") from error
+            raise
 
 
 def read_scores(table: Table, pairs: Sequence[Pair]) -> Scores:
@@ -62,8 +69,9 @@ def read_scores(table: Table, pairs: Sequence[Pair]) -> Scores:
     else:
         rows = _by_order(table, pairs)
         notices.append(f"{table.name} has no ids or sentences, so its rows were taken in order.")
-    if human:
-        notices.append(f"Not taken as a system's scores: {headers.listed(human)}.")
+    empty = [heading for heading in table.header if all(map(is_missing, table.column(heading)))]
+    if human or empty:
+        notices.append(f"Not taken as a system's scores: {headers.listed(human + empty)}.")
     notices += _unmatched(table, rows, pairs)
     variants = []
     for heading, values in columns.items():
@@ -119,9 +127,9 @@ def _sentences(table: Table) -> list[frozenset[str]]:
     return []
 
 
-def _texts(a: str, b: str) -> frozenset[str]:
-    """Two sentences, whatever their order, case, spacing and final stop."""
-    plain = (unicodedata.normalize("NFKC", text).casefold().replace("’", "'") for text in (a, b))
+def _texts(*sentences: str) -> frozenset[str]:
+    """Sentences, whatever their order, case, spacing and final stop."""
+    plain = (unicodedata.normalize("NFKC", text).casefold().replace("’", "'") for text in sentences)
     return frozenset(" ".join(text.split()).rstrip(". ") for text in plain)
 
 
@@ -182,6 +190,16 @@ def _by_order(table: Table, pairs: Sequence[Pair]) -> list[int | None]:
             "or sentences to tell which is which.",
             "Add an id column, or write NA for a pair without a score.",
         )
+    sides = [_texts(pair.a.text, pair.b.text) for pair in pairs]
+    known = frozenset[str]().union(*sides)
+    for column in table.columns:
+        for row, cell in enumerate(column):
+            if (text := _texts(cell)) <= known and not text <= sides[row]:
+                raise InputError(
+                    f"{table.at(row)}: “{headers.shortened(cell)}” belongs to another pair, so the "
+                    "rows are not in the pairs' order.",
+                    "Add an id column, or both sentences of each pair.",
+                )
     return list(range(len(pairs)))
 
 
