@@ -28,7 +28,8 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
+
 export function animate(node, keyframes, duration) {
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  node.animate(keyframes, { duration, easing: "ease-out" });
+  if (!prefersStillness.matches) node.animate(keyframes, { duration, easing: "ease-out" });
 }

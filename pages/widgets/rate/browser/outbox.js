@@ -50,7 +50,8 @@ export class Outbox extends EventTarget {
       this.durable = false;
     }
     this.#fire("change");
-    if (!this.trouble) this.send();
+    // Not within the key press, so that the next pair is drawn first.
+    if (!this.trouble) this.#sendLater(0);
   }
 
   /** With nothing pending, this only asks whether the rater has finished. */
