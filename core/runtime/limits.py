@@ -11,6 +11,7 @@ SENTENCE_CHARACTERS = 5_000
 TYPED_TEXTS_CHARACTERS = 100_000
 """Pasted into the Constructions page, for counting."""
 BERT_TOKENS = 512
+"""In one sentence, or fewer where the model has fewer positions."""
 
 STUDY_PAIRS = 100_000
 """Pairs in one study."""
