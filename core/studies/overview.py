@@ -4,15 +4,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from ..stats.coefficient import counted
 from .design import Design
 from .records import Rater, State, Status, Study
 from .results import Progress
 
 _SECONDS_PER_ANSWER = 6
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def headline(study: Study, progress: Progress) -> str:
