@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.harness import heading, report
 from core.stats.correlation import Floats, Integers, Method, correlations
 from core.stats.resampling import bootstrap
-from core.stats.significance import ALPHA, paired_tests
+from core.stats.significance import paired_tests
 
 UNEQUAL_VERBS = (*[1] * 11, *[2] * 7, 3, 4, 4, 5, 5, 6, 8, 10, 10, 15, 17, 19, 20, 20, 21)
 """Pairs per verb, as in `gl-svo`."""
@@ -102,7 +102,7 @@ def simulate(world: World, runs: int, resamples: int = 200, seed: int = 0) -> Ra
                 covers(*resampled.interval()),
                 covers(*np.quantile(resampled.replicates, [0.025, 0.975], axis=1)),
                 covers(*naive.interval()),
-                (tests.p < ALPHA).sum() / 2 / max(tests.count, 1),
+                tests.uncorrected / max(tests.count, 1),
                 tests.real > 0,
             )
         )

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..datasets.records import Dataset
 from ..runtime.errors import InputError
+from ..stats.coefficient import counted
 from ..stats.correlation import FEWEST_ITEMS, Floats, Integers, Method, correlations
 from ..stats.resampling import Bootstrap, bootstrap
 from ..stats.significance import paired_tests
@@ -67,8 +68,8 @@ def require_ratings(dataset: Dataset) -> None:
     rated = int(np.isfinite(dataset.mean_ratings()).sum())
     if rated < FEWEST_ITEMS:
         raise InputError(
-            f"“{dataset.name}” has {rated or 'no'} rated pair{'' if rated == 1 else 's'}, and a "
-            f"correlation needs at least {FEWEST_ITEMS}.",
+            f"“{dataset.name}” has {counted(rated, 'rated pair')}, and a correlation needs at "
+            f"least {FEWEST_ITEMS}.",
             "Add a rating column to the file, or collect ratings in a study.",
         )
 

@@ -103,6 +103,11 @@ def score_source(
         raise UnavailableError(" ".join(failures))
 
 
+def job_key(source: str) -> str:
+    """One job for a source, whichever page starts it."""
+    return f"scores:{source}"
+
+
 def content_key(dataset: Dataset) -> str:
     """Changes with anything that a comparison shows of a dataset, such as a study's new rating."""
     ratings = pd.util.hash_pandas_object(dataset.ratings, index=False).to_numpy().tobytes()

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..stats import coefficient
 from ..stats.significance import ALPHA
 from .results import Comparison, Row
 
@@ -10,10 +11,11 @@ UNSCORED = (
     "Coverage is the share of pairs that a model can score. The others stay in at similarity 0, "
     "or with the lowest score where scores are not similarities."
 )
-OTHER_CORPUS = "Its dependency model was built from the Galician Wikipedia, and ours is not."
+OTHER_CORPUS = "Its dependency model used another space, which is not published whole."
 DIFFERENCES = (
-    "Each cell is the row’s correlation less the column’s. Blue: the row is significantly better, "
-    "after Holm’s correction. Orange: significantly worse. Grey: the data cannot tell."
+    "Each cell is the row’s correlation less the column’s. Strong blue: the row is significantly "
+    "better after Holm’s correction; strong orange: worse. A pale cell is significant only before "
+    "the correction, so may well be luck."
 )
 PLACES = (
     "Scores and ratings meet as places, from 0 for the lowest of all pairs to 100 for the highest."
@@ -29,9 +31,7 @@ _MOST_NAMED = 3
 
 def figure(value: float | None, digits: int = 2) -> str:
     """A correlation as it is printed, with a dash where it is undefined."""
-    if value is None or not np.isfinite(value):
-        return "–"
-    return f"{round(value, digits) + 0.0:.{digits}f}".replace("-", "−")
+    return "–" if value is None or np.isnan(value) else coefficient.figure(value, digits)
 
 
 def interval(low: float | None, high: float | None) -> str:
@@ -69,8 +69,8 @@ def how_tested(comparison: Comparison) -> str:
     if tests.count:
         text += (
             f" Paired tests at {ALPHA:.0%}, with Holm’s correction over all pairs of rows, find "
-            f"{tests.real:,} of {tests.count:,} differences significant. Rows that cannot be told "
-            "apart may still differ."
+            f"{tests.real:,} of {tests.count:,} differences significant ({tests.uncorrected:,} "
+            "before the correction). Rows that cannot be told apart may still differ."
         )
     return text
 
@@ -83,10 +83,9 @@ def two_rows(comparison: Comparison, first: Row, second: Row) -> str:
     if first not in tested or second not in tested or not tests.count:
         return "The difference between these two is not tested."
     cell = tested.index(first), tested.index(second)
-    direction = "ahead" if tests.difference[cell] >= 0 else "behind"
     outcome = "significant" if tests.p_holm[cell] < ALPHA else "not significant"
     return (
-        f"The first is {figure(abs(tests.difference[cell]))} {direction}, which is {outcome} "
+        f"The first less the second is {figure(tests.difference[cell])}, which is {outcome} "
         f"(p {p_value(tests.p_holm[cell])} after Holm’s correction; p {p_value(tests.p[cell])} "
         "without it)."
     )

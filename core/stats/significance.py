@@ -24,6 +24,10 @@ class PairedTests:
         return int(np.isfinite(self.p).sum()) // 2
 
     @property
+    def uncorrected(self) -> int:
+        return int((self.p < ALPHA).sum()) // 2
+
+    @property
     def real(self) -> int:
         return int((self.p_holm < ALPHA).sum()) // 2
 

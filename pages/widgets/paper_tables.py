@@ -5,14 +5,14 @@ import streamlit as st
 from core.cxg import tables as grammar_tables
 from core.evaluation import quoted, reproduction
 from core.evaluation.reproduction import Reproduction
-from core.evaluation.scoring import score_source
+from core.evaluation.scoring import job_key, score_source
 from core.runtime import jobs, settings
 from pages.widgets import access, links
 from pages.widgets.figures import show_table
 from pages.widgets.jobs import show_job
 from pages.widgets.text import plain, show_notices, user_errors
 
-_JOB = f"compare:{quoted.PAPER_SET}"
+_JOB = job_key(quoted.PAPER_SET)
 
 
 def show_paper_tables() -> None:

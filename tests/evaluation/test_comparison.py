@@ -45,7 +45,7 @@ def test_the_common_pairs_are_those_that_every_working_variant_covers():
 @pytest.mark.parametrize(
     ("means", "settings", "message"),
     [
-        ([NAN] * 4, {}, "no rated pairs"),
+        ([NAN] * 4, {}, "0 rated pairs"),
         ([1, 2, 3, 4], {"common": True}, "only 2 of the 4"),
         ([1, 2, 3, 4], {"variants": ("b",)}, "Choose from: a"),
         ([1, 2, 3, 4], {"resamples": 1}, "Cannot draw 1"),

@@ -5,6 +5,7 @@ from itertools import groupby
 
 import numpy as np
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 
 from ...runtime import palette
 from ...runtime.chart_text import chart_text
@@ -16,6 +17,17 @@ from ..verdict import figure, interval, p_value
 
 LEGEND_BELOW = {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"}
 _LINE_HEIGHT = 24
+_SHADES = [
+    "rgba({}, {}, {}, {})".format(*hex_to_rgb(colour), opacity)
+    for colour, opacity in (
+        (palette.SIDES[1], 0.7),
+        (palette.SIDES[1], 0.4),
+        (palette.GREY, 0.1),
+        (palette.SIDES[0], 0.35),
+        (palette.SIDES[0], 0.6),
+    )
+]
+"""From −1 to 1, and translucent, so that the text shows on a light page and on a dark one."""
 _SUBWORDS = {
     "": ("Sentence", "solid", "circle"),
     "first": ("First subword", "solid", "circle"),
@@ -46,6 +58,7 @@ def correlation_chart(comparison: Comparison) -> go.Figure:
         xaxis={
             "title": f"{comparison.settings.method.label} with the mean rating, and 95% interval",
             "range": [lowest - 0.05, 1.02],
+            "dtick": 0.2,
             "showgrid": True,
             "zeroline": True,
         },
@@ -65,14 +78,16 @@ def correlation_chart(comparison: Comparison) -> go.Figure:
 def difference_chart(comparison: Comparison) -> go.Figure:
     """Row less column, coloured where the difference is real. `customdata`: two tested rows."""
     tests = comparison.tests
-    real = np.where(tests.p_holm < ALPHA, np.sign(tests.difference), 0.0)
+    strength = np.select([tests.p_holm < ALPHA, tests.p < ALPHA], [1.0, 0.25])
     details = [
         f"Difference {figure(difference)}; p {p_value(p)}, and {p_value(holm)} after correction"
         for difference, p, holm in zip(
             tests.difference.flat, tests.p.flat, tests.p_holm.flat, strict=True
         )
     ]
-    return _matrix(comparison.tested, tests.difference, real, details)
+    return _matrix(
+        comparison.tested, tests.difference, strength * np.sign(tests.difference), details
+    )
 
 
 def similarity_chart(comparison: Comparison) -> go.Figure:
@@ -176,8 +191,7 @@ def _matrix(rows: Sequence[Row], values: Floats, shades: Floats, details: list[s
         z=np.where(np.eye(size), np.nan, shades).tolist(),
         zmin=-1,
         zmax=1,
-        colorscale=[palette.SIDES[1], palette.GREY, palette.SIDES[0]],
-        opacity=0.55,
+        colorscale=_SHADES,
         showscale=False,
         hoverinfo="skip",
         xgap=2,
@@ -192,7 +206,7 @@ def _matrix(rows: Sequence[Row], values: Floats, shades: Floats, details: list[s
         selected={"marker": {"opacity": 0.4, "color": palette.GREY}},
         unselected={"marker": {"opacity": 0}},
         text=[figure(values[cell]).replace("0.", ".") for cell in cells],
-        textfont={"size": 11 if size <= 20 else 9},
+        textfont={"size": 12 if size <= 20 else 10, "weight": 600},
         customdata=cells,
         hoverinfo="text",
         hovertext=[

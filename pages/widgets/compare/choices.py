@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.datasets.records import Dataset
 from core.evaluation import offers
-from core.evaluation.model import Options
+from core.evaluation.model import Options, Variant
 from core.evaluation.results import Settings
 from core.evaluation.specs import load_model
 from core.runtime.errors import ParellaError
@@ -16,6 +17,7 @@ from pages.widgets.text import show_error, user_errors
 
 _MODELS = "compare-models"
 _SOURCE = "compare-source"
+_EXTRAS = "Add BERT’s other subwords, and centring"
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,8 @@ class Request:
     specs: tuple[str, ...]
     options: Options
     settings: Settings
-    extras: bool
-    """Whether BERT's other subwords and its centred vectors get rows."""
+    panel: DeltaGenerator
+    """Where the settings are, for those that can be offered only once the scores are known."""
 
 
 def choose(source: str, dataset: Dataset) -> Request:
@@ -38,8 +40,25 @@ def choose(source: str, dataset: Dataset) -> Request:
         if access.is_owner():
             with st.popover("Add a model"):
                 _add_model(source, dataset, specs)
-        with st.popover("Settings"):
-            return _choose_settings(source, dataset, specs)
+        panel = st.popover("Settings")
+    with panel:
+        return Request(source, dataset, specs, *_choose_settings(), panel)
+
+
+def choose_variants(request: Request, variants: list[Variant]) -> tuple[str, ...]:
+    rows = [variant for variant in variants if not (variant.part or variant.point)]
+    with request.panel:
+        if not (any(row.extra for row in rows) and _switch(_EXTRAS, "extras")):
+            rows = [row for row in rows if not row.extra]
+        chosen = st.multiselect(
+            "Only these variants",
+            list(dict.fromkeys(row.label for row in rows)),
+            key="variant",
+            bind="query-params",
+            placeholder="All of them",
+            help="Fewer rows make the tests more sensitive. Choose before you see the results.",
+        )
+    return tuple(dict.fromkeys(row.name for row in rows if row.label in chosen or not chosen))
 
 
 def _choose_models(source: str, dataset: Dataset) -> tuple[str, ...]:
@@ -99,7 +118,7 @@ def _add_model(source: str, dataset: Dataset, specs: tuple[str, ...]) -> None:
         st.rerun()
 
 
-def _choose_settings(source: str, dataset: Dataset, specs: tuple[str, ...]) -> Request:
+def _choose_settings() -> tuple[Options, Settings]:
     method = st.radio(
         "Correlation",
         [method.capitalize() for method in Method],
@@ -109,7 +128,6 @@ def _choose_settings(source: str, dataset: Dataset, specs: tuple[str, ...]) -> R
     )
     common = _switch("Only the pairs that every model covers", "common")
     mix = _switch("Add the mixture of these models", "mix")
-    extras = _switch("Add BERT’s other subwords, and centring", "extras")
     acceptability = _switch("Add BERT’s pseudo-log-likelihood", "acceptability")
     parser = ""
     if access.is_owner():
@@ -120,8 +138,7 @@ def _choose_settings(source: str, dataset: Dataset, specs: tuple[str, ...]) -> R
             bind="query-params",
         )
     options = Options(acceptability=acceptability, parts=mix, parser=parser.strip())
-    settings = Settings(Method(method.lower()), common, mix)
-    return Request(source, dataset, specs, options, settings, extras)
+    return options, Settings(Method(method.lower()), common, mix)
 
 
 def _switch(label: str, key: str) -> bool:

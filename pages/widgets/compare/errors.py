@@ -56,7 +56,9 @@ def show_model_against_model(view: View) -> None:
     with left:
         first = view.choose_row("First", _FIRST)
     with right:
-        second = view.choose_row("Second", _SECOND, rank=1)
+        models = [row.model for row in comparison.tested]
+        rival = next((rank for rank, model in enumerate(models) if model != models[0]), 1)
+        second = view.choose_row("Second", _SECOND, rival)
     st.markdown(plain(verdict.two_rows(comparison, first, second)))
     st.caption(f"{verdict.PLACES} {_CLICK}")
     explained = second if second.is_composed and not first.is_composed else first

@@ -6,12 +6,12 @@ import streamlit as st
 
 from core.evaluation import offers
 from core.evaluation.comparison import compare
-from core.evaluation.results import Comparison, Settings
-from core.evaluation.scoring import Scored, Scorer, content_key, score_source
+from core.evaluation.results import Comparison, ModelVersion, Settings
+from core.evaluation.scoring import Scored, Scorer, content_key, job_key, score_source
 from core.evaluation.specs import load_model
 from core.runtime import jobs
 from pages.widgets import access
-from pages.widgets.compare.choices import Request
+from pages.widgets.compare.choices import Request, choose_variants
 from pages.widgets.jobs import show_job
 from pages.widgets.text import plain, user_errors
 
@@ -30,18 +30,16 @@ def comparison_for(request: Request) -> Comparison | None:
                 scored.append(found)
             else:
                 waiting.append(spec)
-    offer_job(request, waiting)
-    if scored:
-        with user_errors():
-            settings = replace(request.settings, variants=_variants(scored, request.extras))
-            return _compared(
-                content, repr([each.model for each in scored]), settings, scorer, scored
-            )
-    return None
+    _offer_job(request, waiting)
+    if not scored:
+        return None
+    variants = choose_variants(request, [v for each in scored for v in each.scores.variants])
+    models = [each.model for each in scored]
+    return _compared(content, models, replace(request.settings, variants=variants), scorer, scored)
 
 
-def offer_job(request: Request, waiting: list[str]) -> None:
-    key = f"compare:{request.source}"
+def _offer_job(request: Request, waiting: list[str]) -> None:
+    key = job_key(request.source)
     job = jobs.find(key)
     running = job is not None and job.status == "running"
     if running or waiting:
@@ -67,7 +65,7 @@ def start_job(request: Request) -> None:
         "parts": options.parts,
         "parser": options.parser,
     }
-    jobs.start(f"compare:{request.source}", "Scoring", score_source, arguments)
+    jobs.start(job_key(request.source), "Scoring", score_source, arguments)
     st.rerun()
 
 
@@ -78,12 +76,6 @@ def _at_hand(scorer: Scorer, spec: str, request: Request) -> Scored | None:
         return scorer.score(spec, request.options)
 
 
-def _variants(scored: list[Scored], extras: bool) -> tuple[str, ...]:
-    variants = [variant for each in scored for variant in each.scores.variants]
-    rows = [variant for variant in variants if not (variant.part or variant.point)]
-    return tuple(dict.fromkeys(row.name for row in rows if extras or not row.extra))
-
-
 @st.cache_resource(max_entries=8, show_spinner=False)
 def _scorer(content: str, specs: tuple[str, ...], _request: Request) -> Scorer:
     """Kept for its lemmas."""
@@ -92,6 +84,10 @@ def _scorer(content: str, specs: tuple[str, ...], _request: Request) -> Scorer:
 
 @st.cache_resource(max_entries=16, show_spinner="Resampling")
 def _compared(
-    content: str, models: str, settings: Settings, _scorer: Scorer, _scored: list[Scored]
+    content: str,
+    models: list[ModelVersion],
+    settings: Settings,
+    _scorer: Scorer,
+    _scored: list[Scored],
 ) -> Comparison:
     return compare(_scorer.analysed, _scored, settings)

@@ -1,0 +1,58 @@
+"""How long Compare takes to redraw with cached scores, from the click to the painted page."""
+
+import statistics
+import tempfile
+
+from playwright.sync_api import Locator, sync_playwright
+
+from benchmarks.harness import heading, report
+from tests.browser.server import Server, chromium_path, settle
+
+ROUNDS = 5
+TARGET_MS = 500
+TABS = ("Largest disagreements", "By verb or condition", "Model against model", "BERT by layer")
+
+_CLICK_AND_WAIT = """control => new Promise(resolve => {
+    const app = document.querySelector('[data-testid="stApp"]');
+    const observer = new MutationObserver(() => {
+        if (app.dataset.testScriptState !== "notRunning") return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+    });
+    observer.observe(app, {attributeFilter: ["data-test-script-state"]});
+    const start = performance.now();
+    control.click();
+})"""
+
+
+def redraw(control: Locator) -> float:
+    milliseconds = float(control.evaluate(_CLICK_AND_WAIT))
+    settle(control.page)
+    return milliseconds
+
+
+def report_times(what: str, times: list[float]) -> None:
+    median = statistics.median(times)
+    report(what, f"{median:.0f} ms", f"under {TARGET_MS} ms", median < TARGET_MS)
+
+
+def main() -> None:
+    heading("Compare on starter-en, with the bundled space, mBERT and the bundled grammar")
+    with tempfile.TemporaryDirectory() as home, Server(home) as server, sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=chromium_path()).new_page()
+        page.goto(f"{server.url}/compare")
+        page.get_by_text("correlates best with").wait_for(timeout=120_000)
+        settle(page)
+
+        tabs = {name: page.get_by_role("tab", name=name) for name in (*TABS, "Table")}
+        rounds = [[redraw(tab) for tab in tabs.values()] for _ in range(ROUNDS)]
+        for name, times in zip(tabs, zip(*rounds, strict=True), strict=True):
+            report_times(f"Opening “{name}”, median of {ROUNDS}", list(times))
+
+        page.get_by_role("button", name="Settings").click()
+        for setting in ("Only the pairs that every model covers", "Pearson", "Kendall"):
+            report_times(f"“{setting}”, which resamples", [redraw(page.get_by_text(setting))])
+
+
+if __name__ == "__main__":
+    main()
