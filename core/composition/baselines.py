@@ -52,6 +52,10 @@ def _products(sentences: csr_array, words: csr_array) -> csr_array:
     return csr_array((values, (rows, columns)), holders.shape)
 
 
+def pooled_column(space: Space, context: int) -> int:
+    return int(_pooling(space).indices[context])
+
+
 @lru_cache(maxsize=4)
 def _pooling(space: Space) -> csr_array:
     """Contexts × words, with a 1 from each context to the lemma that it names."""

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from ..corpus.dependencies import Dependency
 from ..corpus.relations import Word
 from .association import Floats
 from .equations import keep, unit, with_values, without
@@ -102,13 +103,17 @@ class Judge:
         head, dependents = self.clause(tree)
         fits = []
         for relation, word in dependents:
-            expected = self._preference(head, relation, False, local)
+            expected = self.expected(head, relation)
             if (vector := self.vector(word)).nnz:
                 value = vector.data @ expected[vector.indices]
             else:
                 value = self._average_dependent(relation) @ expected
             fits.append(Fit(head, relation, word, float(value)))
         return fits
+
+    def expected(self, head: Word, relation: str) -> Floats:
+        """The typical dependent of a word under a relation, as a vector of length 1."""
+        return self._preference(head, relation, False, local)
 
     def typical_dependents(self, fit: Fit) -> ParadigmaticClass:
         return self.full.weighted_class(fit.head, fit.relation, False, local, self.settings)
@@ -167,6 +172,9 @@ class Best(Method):
         after = judge.root_in_context(tree)
         skipped = not any(found.vectors[:, static.indices].nnz for found in classes)
         return Trace(word, static, (Step(1, classes, static, after, skipped and static.nnz > 0),))
+
+    def order(self, tree: Tree) -> dict[Dependency, int]:
+        return {link: 1 for link in tree.dependencies if link.head == tree.root}
 
     def cells(self, space: Space) -> tuple[csr_array, csr_array]:
         full = full_space(space)

@@ -11,7 +11,7 @@ from ..corpus.relations import Word
 from ..runtime.errors import InputError
 from . import words
 from .association import Floats
-from .baselines import Pooled
+from .baselines import Pooled, pooled_column
 from .best import Best, Factors, Judge
 from .incremental import Composer, Settings
 from .similarity import Method, TreePair
@@ -68,8 +68,14 @@ class Explanation:
         if not isinstance(self.method, Pooled):
             return [column]
         held = np.unique(np.concatenate([t.static.indices for side in self.traces for t in side]))
-        lemmas, named = self.space.words.lemmas, self.space.contexts.words
-        return [int(context) for context in held if lemmas[named[context]] == lemmas[column]]
+        return [
+            context for context in held.tolist() if pooled_column(self.space, context) == column
+        ]
+
+    def row_for(self, context: int) -> int | None:
+        """The row of `contexts` that stands for one of the space's contexts."""
+        row = pooled_column(self.space, context) if isinstance(self.method, Pooled) else context
+        return row if row in self.contexts.index else None
 
     def influential_members(self) -> list[int]:
         """The class members through which the shared contexts came, the weightiest first."""

@@ -8,6 +8,7 @@ import numpy as np
 import numpy.typing as npt
 from scipy.sparse import csr_array
 
+from ..corpus.dependencies import Dependency
 from ..corpus.relations import describe
 from .association import Floats
 from .equations import is_empty
@@ -62,6 +63,11 @@ class Method(ABC):
             return composer.trace(tree, self.direction, position)
         static = composer.vectors([composer.out_of_context(tree)[position]])
         return Trace(tree.words[position], static)
+
+    def order(self, tree: Tree) -> dict[Dependency, int]:
+        """The dependencies that it applies, each with the number of its step."""
+        ordered = tree.in_order(self.direction) if self.direction else []
+        return {link: number for number, link in enumerate(ordered, 1)}
 
     def cells(self, space: Space) -> tuple[csr_array, csr_array]:
         """The corpus counts and the associations behind the vectors, as words × contexts."""

@@ -64,6 +64,20 @@ class Tree:
             default=None,
         )
 
+    def counterpart(self, other: "Tree", position: int) -> int:
+        """The word here that is most like one of another tree: in its part, lemma and tag."""
+        word, part = other.words[position], other._part(position)
+
+        def likeness(place: int) -> tuple[bool, bool, bool]:
+            here = self.words[place]
+            return self._part(place) == part, here == word, here.tag == word.tag
+
+        return max(range(len(self.words)), key=lambda place: (likeness(place), place == position))
+
+    def _part(self, position: int) -> str:
+        incoming = (link.relation for link in self.dependencies if link.dependent == position)
+        return "root" if position == self.root else next(incoming, "")
+
     @property
     def is_open(self) -> bool:
         """Whether it goes beyond the fixed patterns, for which the paper's equations are meant."""

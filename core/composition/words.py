@@ -1,6 +1,7 @@
 """One word under the lens: its vector, its classes, its neighbours, and two of its senses."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -9,12 +10,38 @@ from scipy.sparse import csr_array
 
 from ..corpus.relations import OBJECT, SUBJECT, Word, describe, relation_name
 from .association import Contingency, Floats
+from .best import Fit, Judge
 from .equations import with_values
+from .incremental import Composer, Settings
 from .similarity import Method
 from .space import Integers, Space
 from .trace import ParadigmaticClass, Step, Trace
+from .tree import Direction, Tree
+from .variants import find_method
 
 _NAMED_MEMBERS = 3
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """For one word and one context. `before` and `after` are its weights around composition."""
+
+    count: int
+    ppmi: float
+    log_likelihood: float
+    before: float
+    after: float
+
+
+def compose(space: Space, tree: Tree, direction: Direction = "l2r") -> pd.DataFrame:
+    """Every content word's contextualised vector: `vector_table` by `position` and `word`."""
+    method, composer = find_method(f"{direction}-sentence"), Composer(space, Settings())
+    tables = {
+        (position, word.lemma): vector_table(space, method, method.trace(composer, tree, position))
+        for position, word in enumerate(tree.words)
+    }
+    table = pd.concat(tables, names=["position", "word"]).reset_index(["position", "word"])
+    return table[table["after"] > 0].reset_index(drop=True)
 
 
 def class_name(found: ParadigmaticClass) -> str:
@@ -122,19 +149,31 @@ def brought_in_by(space: Space, traces: Sequence[Trace], columns: Integers) -> l
     return ["; ".join(f"{source}: {members}" for source, members in by.items()) for by in named]
 
 
-def evidence(space: Space, method: Method, traces: Sequence[Trace], column: int) -> pd.DataFrame:
-    """For one context, a row for each word that has it: count, association and weights."""
-    columns, rows = np.array([column]), []
-    for trace in traces:
-        (count,), _ = corpus_cells(space, method, trace.word, columns)
-        if count and (row := space.row(trace.word)) is not None:
-            totals = space.words.totals[[row]], space.contexts.totals[columns]
-            cell = Contingency(np.array([count]), totals[0] * 1.0, totals[1] * 1.0, space.total)
-            weights = (values_at(vector, columns)[0] for vector in (trace.static, trace.vector))
-            rows.append(
-                (trace.word, int(count), cell.ppmi()[0], cell.log_likelihood()[0], *weights)
-            )
-    return pd.DataFrame(rows, columns=["word", "count", "ppmi", "g2", "before", "after"])
+def evidence(space: Space, method: Method, trace: Trace, column: int) -> Evidence | None:
+    """Nothing, if the word does not have the context."""
+    row, columns = space.row(trace.word), np.array([column])
+    counts, _ = corpus_cells(space, method, trace.word, columns)
+    if row is None or not counts[0]:
+        return None
+    word_totals, context_totals = space.words.totals[[row]], space.contexts.totals[columns]
+    cell = Contingency(counts, word_totals.astype(float), context_totals.astype(float), space.total)
+    before, after = (values_at(vector, columns)[0] for vector in (trace.static, trace.vector))
+    return Evidence(int(counts[0]), cell.ppmi()[0], cell.log_likelihood()[0], before, after)
+
+
+def fit_table(judge: Judge, fit: Fit) -> pd.DataFrame:
+    """Each context's contribution to a thematic fit, the largest first."""
+    vector = judge.vector(fit.word)
+    columns = vector.indices.astype(np.int64)
+    shares = vector.data * judge.expected(fit.head, fit.relation)[columns]
+    table = pd.DataFrame({"context": _names(judge.space, columns), "contribution": shares})
+    return table[shares > 0].sort_values("contribution", ascending=False, kind="stable")
+
+
+def heaviest_members(space: Space, found: ParadigmaticClass) -> list[str]:
+    """A weighted class's lemmas, from the one that adds the longest vector."""
+    lengths = found.vectors.power(2).sum(axis=1)
+    return [space.words.lemmas[row] for row in found.members[np.argsort(-lengths, kind="stable")]]
 
 
 def neighbours(space: Space, word: Word, vector: csr_array, count: int = 10) -> pd.DataFrame:

@@ -1,0 +1,46 @@
+"""Explain: the syntactic contexts behind one pair's score."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from core.composition.explanation import explain
+from pages.widgets import access
+from pages.widgets.bert_profile import show_bert_profile
+from pages.widgets.explain import address, answer, choice, contexts, reading, steps, what_if, word
+from pages.widgets.explain.view import TABS, View
+from pages.widgets.shared_constructions import show_shared_constructions
+
+SECTIONS: dict[str, Callable[[View], None]] = {
+    "contexts": contexts.show_contexts,
+    "steps": steps.show_steps,
+    "word": word.show_word,
+    "difference": word.show_difference,
+    "bert": lambda view: show_bert_profile(view.pair, view.space.language),
+    "constructions": lambda view: show_shared_constructions(view.pair, view.space.language),
+}
+
+access.refuse_raters()
+controls, results = st.columns([3, 8], gap="large")
+
+with controls:
+    st.title("Explain")
+    chosen = choice.choose()
+    variant = st.container()
+    first, second = reading.read_pair(chosen)
+    with variant:
+        method = what_if.pick_method((first.tree, second.tree))
+    settings = what_if.read_settings(chosen.space)
+    explanation = explain(chosen.space, first.tree, second.tree, method.name, settings)
+    with st.expander("What if…"):
+        what_if.show_what_if(explanation)
+
+with results:
+    view = View(chosen, (first, second), explanation)
+    answer.show_answer(view)
+    names = {label: name for name, label in TABS.items()}
+    switch = address.bind("view", TABS[view.tab], lambda label: {"view": names[label]})
+    tabs = dict(zip(TABS, st.tabs(list(names), **switch), strict=True))
+    # Only the open tab is computed, which keeps a redraw fast.
+    with tabs[view.tab]:
+        SECTIONS[view.tab](view)

@@ -1,0 +1,171 @@
+"""Choosing what to explain: a pair from a set or a typed one, and the space."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from core.composition import depfunc, registry
+from core.composition.space import Space
+from core.datasets.records import Dataset, Pair, Sentence
+from core.evaluation.lemmas import language_of
+from core.runtime import limits
+from core.runtime.errors import AccessError, InputError, UnavailableError
+from pages.widgets import access, links
+from pages.widgets.explain import address
+from pages.widgets.sources import pick_source
+from pages.widgets.text import plain
+
+_FROM_A_SET, _TYPED = "From a set", "Type a pair"
+_EXAMPLE = "The player caught the ball.", "The patient caught the disease."
+_CORRECTIONS = dict.fromkeys(f"{what}_{side}" for what in ("lemmas", "pattern") for side in "ab")
+_LISTED_PAIRS = 1_000
+_SHOWN = "explain-shown"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A typed pair has no `source`, and is the only one in its `dataset`."""
+
+    source: str
+    dataset: Dataset
+    pair: Pair
+    space_name: str
+    space: Space
+
+    def as_typed(self) -> dict[str, address.Change]:
+        """The changes to the address that turn the pair into a typed one."""
+        texts = {"a": self.pair.a.text, "b": self.pair.b.text}
+        return {"source": None, "pair": None, **texts}
+
+
+def choose() -> Choice:
+    is_typed = "a" in st.query_params or "b" in st.query_params
+    st.segmented_control(
+        "Which pair",
+        (_FROM_A_SET, _TYPED),
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+        **address.bind("mode", _TYPED if is_typed else _FROM_A_SET, _switch_mode),
+    )
+    if is_typed:
+        source, pair = "", _type_pair()
+        dataset = Dataset("typed", (pair,))
+    else:
+        source, dataset, pair = _pick_pair()
+    name = _pick_space(source, dataset, pair)
+    with st.spinner("Opening the space"):
+        choice = Choice(source, dataset, pair, name, registry.load_space(name))
+    st.session_state[_SHOWN] = choice.as_typed()
+    return choice
+
+
+def _switch_mode(mode: str) -> dict[str, address.Change]:
+    cleared = {**address.OF_THE_PAIR, **_CORRECTIONS, "a": None, "b": None}
+    if mode == _FROM_A_SET:
+        return dict(cleared)
+    example = {"source": None, "pair": None, "a": _EXAMPLE[0], "b": _EXAMPLE[1]}
+    return {**cleared, **st.session_state.get(_SHOWN, example)}
+
+
+def _type_pair() -> Pair:
+    texts = []
+    for side in "ab":
+
+        def retype(text: str, side: str = side) -> dict[str, address.Change]:
+            stale = dict.fromkeys((f"lemmas_{side}", f"pattern_{side}"))
+            # A space keeps the parameter, and so the mode, while the field is empty.
+            return {**address.OF_THE_PAIR, **stale, side: text or " "}
+
+        texts.append(address.get(side).strip())
+        st.text_input(
+            f"Sentence {side.upper()}",
+            max_chars=limits.SENTENCE_CHARACTERS,
+            placeholder="A sentence, or lemmas as team@win@match",
+            **address.bind(side, texts[-1][: limits.SENTENCE_CHARACTERS], retype),
+        )
+    return Pair("typed", Sentence(texts[0]), Sentence(texts[1]))
+
+
+def _pick_pair() -> tuple[str, Dataset, Pair]:
+    default = "starter-gl" if _language(address.get("space")) == "gl" else "starter-en"
+    source, dataset = pick_source(default, "Set")
+    dataset.require_sentences()
+    pairs = {pair.id: pair for pair in dataset.pairs}
+    chosen = address.get("pair", dataset.pairs[0].id)
+    if chosen not in pairs:
+        st.warning(f"This set has no pair “{plain(chosen)}”, so its first is shown.")
+        chosen = dataset.pairs[0].id
+    # A very long list would slow every redraw.
+    ids = list(pairs)
+    start = max(0, min(ids.index(chosen) - _LISTED_PAIRS // 2, len(ids) - _LISTED_PAIRS))
+    st.selectbox(
+        "Pair",
+        ids[start : start + _LISTED_PAIRS],
+        format_func=lambda id_: f"{id_}. {pairs[id_].a.text} / {pairs[id_].b.text}",
+        help="Type a word to search."
+        if len(ids) <= _LISTED_PAIRS
+        else f"The {_LISTED_PAIRS:,} pairs around this one. Type a word to search them.",
+        **address.bind(
+            "pair", chosen, lambda id_: {**address.OF_THE_PAIR, "source": source, "pair": id_}
+        ),
+    )
+    return source, dataset, pairs[chosen]
+
+
+def _pick_space(source: str, dataset: Dataset, pair: Pair) -> str:
+    names = registry.available_spaces(own=access.is_owner())
+    sample = " ".join(f"{pair.a.text} {pair.b.text}" for pair in dataset.pairs[:20])
+    language = dataset.language or _guess_language(sample)
+    fitting = [name for name in names if language and _language(name) == language]
+    asked = address.get("space")
+    if asked and asked not in names:
+        _check_named_space(asked)
+        names.append(asked)
+    # A space that was chosen for another set stays in the address when the set changes.
+    is_stale = source and "pair" not in st.query_params and fitting and asked not in fitting
+    if source == "gl-svo" and depfunc.NAME in fitting:
+        fitting.insert(0, depfunc.NAME)
+    name = asked if asked and not is_stale else [*fitting, *names][0]
+
+    def switch(picked: str) -> dict[str, address.Change]:
+        here = {"source": source, "pair": pair.id} if source else {}
+        return {**address.WHAT_IF, **here, "context": None, "space": picked}
+
+    st.selectbox("Space", names, **address.bind("space", name, switch))
+    if language and _language(name) not in (language, ""):
+        st.warning("This space is in another language than these sentences.")
+        if not fitting:
+            links.link("spaces", "Build a space from your own corpus")
+    return name
+
+
+def _check_named_space(name: str) -> None:
+    if name in registry.PUBLIC:
+        raise UnavailableError(
+            f"The space {name} has not been downloaded.",
+            "The owner can download it on the Spaces page.",
+        )
+    if not access.is_owner():
+        raise AccessError(
+            "Only the owner can open a space that Parella does not come with.",
+            "Choose Explain in the menu to start again, or sign in.",
+        )
+    registry.read_summary(name)
+
+
+def _language(name: str) -> str:
+    """Of a space that this user may open, and otherwise nothing."""
+    if name == depfunc.NAME:
+        return depfunc.origin().language
+    if name not in registry.available_spaces(own=access.is_owner()):
+        return ""
+    try:
+        return registry.read_summary(name).origin.language
+    except InputError:  # A damaged space is reported if it is chosen.
+        return ""
+
+
+@st.cache_data(max_entries=64, show_spinner=False)
+def _guess_language(text: str) -> str:
+    return language_of(Dataset("sample", (Pair("1", Sentence(text), Sentence("")),)))

@@ -1,0 +1,38 @@
+"""The Contexts tab: each context's share of the score."""
+
+import streamlit as st
+
+from core.composition.explanation import SIDES
+from pages.widgets.explain import address, charts
+from pages.widgets.explain.evidence import show_bars, show_evidence, show_rows
+from pages.widgets.explain.view import View, emphasised, in_colour
+
+_BARS = 12
+
+
+def show_contexts(view: View) -> None:
+    explanation, table = view.explanation, view.explanation.contexts
+    if table.empty:
+        st.markdown(
+            "No context is shared, so none contributes. **Steps** shows where each was lost, and "
+            "the recommended recipe backs off where the paper's equations leave nothing."
+        )
+        return
+    asked = address.contexts(view.space, "context")
+    row = explanation.row_for(asked[0]) if asked else None
+    chosen = int(table.index[0]) if row is None else row
+    chart, evidence = st.columns([5, 4])
+    with chart:
+        figure = charts.contributions_figure(table.head(_BARS), chosen)
+        show_bars(view, figure, "Contributions", explanation.contexts_behind)
+        if rest := len(table) - len(table.head(_BARS)):
+            st.caption(f"{rest} more add {table['contribution'].iloc[_BARS:].sum():.3f}.")
+    with evidence:
+        traces = [
+            (f"{in_colour(side, f'**{SIDES[side]}**')} {emphasised(trace.word.lemma)}", trace)
+            for side in (0, 1)
+            for trace in explanation.traces[side]
+        ]
+        show_evidence(view, traces, explanation.contexts_behind(chosen))
+    st.markdown(f"**All {len(table)} shared contexts.** Their contributions sum to the score.")
+    show_rows(view, table, "Shared contexts", explanation.contexts_behind)

@@ -1,0 +1,157 @@
+"""One context's evidence: counts, association, the members that brought it in, corpus lines."""
+
+import html
+from collections.abc import Callable, Sequence
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.composition import registry, words
+from core.composition.trace import Trace
+from core.corpus.relations import Word, describe
+from pages.widgets.explain import address
+from pages.widgets.explain.view import View, emphasised
+from pages.widgets.explain.what_if import switch_off
+from pages.widgets.figures import show_figure, show_table
+from pages.widgets.text import plain, user_errors
+
+_MEMBERS = 5
+_LINES = 4
+
+NUMBERS = {
+    "Contribution": st.column_config.NumberColumn(format="%.4f"),
+    "Share": st.column_config.NumberColumn(format="percent", step=0.001),
+    **{
+        name: st.column_config.NumberColumn(format="%.3f") for name in ("Before", "After", "Cosine")
+    },
+    **{
+        f"Association{side}": st.column_config.NumberColumn(format="%.1f")
+        for side in ("", " A", " B")
+    },
+}
+
+
+def titled(table: pd.DataFrame) -> pd.DataFrame:
+    """`count_a` as `Count A`."""
+
+    def title(name: str) -> str:
+        words = name.replace("_", " ").capitalize()
+        return words[:-1] + words[-1].upper() if name.endswith(("_a", "_b")) else words
+
+    return table.rename(columns=title)
+
+
+def chosen_column(view: View, table: pd.DataFrame) -> int:
+    """The context in the address if the table has it, or else the table's first."""
+    asked = address.contexts(view.space, "context")
+    return asked[0] if asked and asked[0] in table.index else int(table.index[0])
+
+
+def show_bars(
+    view: View,
+    figure: go.Figure,
+    name: str,
+    behind: Callable[[int], list[int]] = lambda column: [column],
+) -> None:
+    """A chart of contexts, in which a click chooses one."""
+    # A chart forgets its last click when it changes.
+    figure.update_layout(meta=address.get("context"))
+    if clicked := show_figure(figure, name, clickable=True):
+        _choose(view, behind(int(clicked[0])))
+
+
+def show_rows(
+    view: View,
+    table: pd.DataFrame,
+    name: str,
+    behind: Callable[[int], list[int]] = lambda column: [column],
+) -> None:
+    """A table of contexts, in which a click chooses one."""
+    clicked = show_table(titled(table), name, columns=NUMBERS, clickable=True)
+    # A table keeps its selection, and must not undo what the user has chosen since.
+    before, st.session_state[f"clicked-{name}"] = st.session_state.get(f"clicked-{name}"), clicked
+    if clicked is not None and clicked != before and clicked < len(table):
+        _choose(view, behind(int(table.index[clicked])))
+
+
+def show_evidence(view: View, traces: Sequence[tuple[str, Trace]], columns: list[int]) -> None:
+    """`traces` are the words in question, each under its name in Markdown."""
+    with st.container(border=True, gap="small"):
+        for column in columns[:3]:
+            st.markdown(f"#### {describe(view.space.context(column), emphasised)}", anchors=False)
+            holders = [trace.word for name, trace in traces if _counts(view, name, trace, column)]
+            _members(view, [trace for _, trace in traces], column)
+            _corpus_lines(view, list(dict.fromkeys(holders)), column)
+        st.button(
+            "Switch this context off" if len(columns) == 1 else "Switch these contexts off",
+            on_click=switch_off,
+            args=(view.space,),
+            kwargs={"columns": columns},
+        )
+
+
+def _choose(view: View, columns: list[int]) -> None:
+    names = address.context_names(view.space, columns)
+    if names != st.query_params.get_all("context"):
+        address.go(context=names)
+
+
+def _counts(view: View, name: str, trace: Trace, column: int) -> bool:
+    found = words.evidence(view.space, view.explanation.method, trace, column)
+    if found:
+        times = "once" if found.count == 1 else f"{found.count:,} times"
+        after = f" → {found.after:.2f}" if trace.steps else ""
+        st.markdown(
+            f"{name}: **{times}** in the corpus  \n:small[Association: PPMI {found.ppmi:.1f}, "
+            f"G² {found.log_likelihood:,.0f}. Weight {found.before:.2f}{after}.]"
+        )
+    return found is not None
+
+
+def _members(view: View, traces: Sequence[Trace], column: int) -> None:
+    table = words.bringers(view.space, traces, column)
+    for number, (name, members) in enumerate(table.groupby("class", sort=False)):
+        top = members.head(_MEMBERS)
+        labels = {
+            row: f"{plain(member)} {share:.0%}"
+            for row, member, share in zip(top.index, top["member"], top["share"], strict=True)
+        }
+        key = f"explain-member-{number}"
+        st.session_state[key] = None
+        st.pills(
+            f"Brought in by {len(members)} of the {plain(str(name))}",
+            list(labels),
+            format_func=labels.__getitem__,
+            help="Each member's share of the class's preference here. A click switches it off.",
+            key=key,
+            on_change=_switch_off_member,
+            args=(view, key),
+        )
+
+
+def _switch_off_member(view: View, key: str) -> None:
+    switch_off(view.space, row=st.session_state[key])
+
+
+def _corpus_lines(view: View, holders: list[Word], column: int) -> None:
+    name = view.choice.space_name
+    if not registry.has_corpus_lines(name):
+        whose = (
+            "The spaces that come with Parella have"
+            if name in registry.PUBLIC
+            else "This space has"
+        )
+        st.caption(f"{whose} no corpus lines. `parella space build --index` keeps them.")
+        return
+    with user_errors():
+        for word in holders[:2]:
+            for line in registry.corpus_lines(name, word, view.space.context(column), _LINES):
+                marked = (
+                    f"<b>{html.escape(p)}</b>" if hit else html.escape(p)
+                    for p, hit in line.pieces()
+                )
+                place = html.escape(f"{line.file}, line {line.line:,}")
+                st.html(
+                    f'<small dir="auto">{"".join(marked)} <i style="opacity:.6">{place}</i></small>'
+                )

@@ -1,0 +1,90 @@
+"""The Steps tab: each step's paradigmatic class, and the contexts that it raised or removed."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+
+from core.composition import words
+from core.composition.best import Fit, Judge
+from core.composition.explanation import SIDES
+from core.composition.trace import Step, Trace
+from core.corpus.relations import relation_name
+from pages.widgets.explain.evidence import NUMBERS, titled
+from pages.widgets.explain.view import Place, View, emphasised, in_colour
+from pages.widgets.figures import show_table
+from pages.widgets.text import plain
+
+_MEMBERS = 10
+_CONTEXTS = 4
+
+
+def show_steps(view: View) -> None:
+    focus = view.pick_word()
+    for place, column in zip(sorted([focus, view.counterpart(focus)]), st.columns(2), strict=True):
+        with column:
+            _word_steps(view, place)
+
+
+def _word_steps(view: View, place: Place) -> None:
+    trace, factors = view.trace(place), view.explanation.factors
+    side = in_colour(place.side, f"**{SIDES[place.side]}**")
+    st.markdown(f"{side} {emphasised(trace.word.lemma)} starts with {trace.static.nnz} contexts.")
+    if not trace.steps:
+        st.caption("No other word acts on it in this variant.")
+    for step in trace.steps:
+        with st.container(border=True):
+            _step(view, trace, step, f"{place.code.upper()} step {step.number}")
+    if factors and place.position == view.explanation.trees[place.side].root:
+        for number, fit in enumerate(factors.fits[place.side], 1):
+            with st.container(border=True):
+                _fit(view, fit, f"{SIDES[place.side]} fit {number}")
+
+
+def _step(view: View, trace: Trace, step: Step, name: str) -> None:
+    sources = " and ".join(emphasised(found.source.lemma) for found in step.classes)
+    verb = "acts" if len(step.classes) == 1 else "act"
+    st.markdown(
+        f"**Step {step.number}: {sources} {verb} on {emphasised(trace.word.lemma)}**  \n"
+        f"{step.before.nnz} → {step.after.nnz} contexts"
+        + (". The step would leave none, so it is skipped." if step.skipped else "")
+    )
+    members = [words.members_table(view.space, found, step.after) for found in step.classes]
+    for found, table in zip(step.classes, members, strict=True):
+        listed = _listed(table["member"], _MEMBERS, ", ")
+        st.markdown(f"**Class:** {plain(words.class_name(found))} ({len(table)})  \n{listed}")
+    changes = words.changes(view.space, step)
+    raised = changes.loc[changes["effect"] == "raised", "context"]
+    removed = changes.loc[changes["effect"] == "removed", "context"].iloc[::-1]
+    for side, (effect, contexts) in enumerate((("Raised", raised), ("Removed", removed))):
+        title = in_colour(side, f"**{'▲▼'[side]} {effect} {len(contexts)}**")
+        st.markdown(f"{title}  \n{_listed(contexts, _CONTEXTS, ' · ')}")
+    everything = st.expander("Every member and context", key=f"explain-{name}", on_change="rerun")
+    if everything.open:
+        with everything:
+            for number, table in enumerate(members, 1):
+                show_table(titled(table), f"{name} class {number}", columns=NUMBERS)
+            show_table(titled(changes), f"{name} contexts", columns=NUMBERS)
+
+
+def _fit(view: View, fit: Fit, name: str) -> None:
+    judge = Judge.of(view.explanation.composer)
+    found, contexts = judge.typical_dependents(fit), words.fit_table(judge, fit)
+    st.markdown(
+        f"**Fit of {emphasised(fit.word.lemma)} as {plain(relation_name(fit.relation))} of "
+        f"{emphasised(fit.head.lemma)}: {fit.value:.2f}**"
+    )
+    typical = _listed(words.heaviest_members(view.space, found), _MEMBERS, ", ")
+    st.markdown(f"**Class:** {plain(words.class_name(found))} ({len(found.members)})  \n{typical}")
+    if view.space.row(fit.word) is None:
+        st.caption("The word is unknown, so it is given the fit of an average one.")
+        return
+    st.markdown(f"**Shares with them**  \n{_listed(contexts['context'], _CONTEXTS, ' · ')}")
+    everything = st.expander("Every context", key=f"explain-{name}", on_change="rerun")
+    if everything.open:
+        with everything:
+            show_table(titled(contexts), f"{name} contexts", columns=NUMBERS)
+
+
+def _listed(names: Iterable[str], most: int, separator: str) -> str:
+    names = list(names)
+    return plain(separator.join(names[:most]) + " …" * (len(names) > most)) or "none"

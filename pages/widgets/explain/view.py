@@ -1,0 +1,112 @@
+"""What the page's parts share: the pair, its explanation, and the word in focus."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import streamlit as st
+
+from core.composition.analysis import Analysis
+from core.composition.explanation import Explanation
+from core.composition.space import Space
+from core.composition.trace import Trace
+from core.datasets.records import Pair
+from pages.widgets.explain import address
+from pages.widgets.explain.choice import Choice
+from pages.widgets.text import plain
+
+TABS = {
+    "contexts": "Contexts",
+    "steps": "Steps",
+    "word": "One word",
+    "difference": "Difference",
+    "bert": "BERT",
+    "constructions": "Constructions",
+}
+
+
+class Place(NamedTuple):
+    """A word of the pair. In the address, `b2` is the second word of sentence B."""
+
+    side: int
+    position: int
+
+    @property
+    def code(self) -> str:
+        return f"{'ab'[self.side]}{self.position + 1}"
+
+
+@dataclass(frozen=True)
+class View:
+    choice: Choice
+    analyses: tuple[Analysis, Analysis]
+    explanation: Explanation
+
+    @property
+    def space(self) -> Space:
+        return self.choice.space
+
+    @property
+    def pair(self) -> Pair:
+        """With the lemmas and patterns that were found."""
+        return replace(self.choice.pair, a=self.analyses[0].sentence, b=self.analyses[1].sentence)
+
+    @property
+    def tab(self) -> str:
+        return address.get("view") if address.get("view") in TABS else "contexts"
+
+    @cached_property
+    def places(self) -> dict[str, Place]:
+        sizes = enumerate(len(tree.words) for tree in self.explanation.trees)
+        places = (Place(side, position) for side, size in sizes for position in range(size))
+        return {place.code: place for place in places}
+
+    @property
+    def focus(self) -> Place:
+        """Until the user picks one, the word that stands for sentence A."""
+        tree = self.explanation.trees[0]
+        scoring = self.explanation.method.positions(tree)
+        default = Place(0, tree.root if tree.root in scoring else scoring[0])
+        return self.places.get(address.get("word"), default)
+
+    def counterpart(self, place: Place) -> Place:
+        """The word with the same part in the other sentence."""
+        tree, other = (self.explanation.trees[side] for side in (place.side, 1 - place.side))
+        return Place(1 - place.side, other.counterpart(tree, place.position))
+
+    def lemma(self, place: Place) -> str:
+        return self.explanation.trees[place.side].words[place.position].lemma
+
+    def trace(self, place: Place) -> Trace:
+        return self.explanation.trace(*place)
+
+    def pick_word(self) -> Place:
+        """The same choice as a click in a tree, for the keyboard too."""
+        st.pills(
+            "Word",
+            list(self.places),
+            format_func=self._label,
+            required=True,
+            label_visibility="collapsed",
+            **address.bind(
+                "word", self.focus.code, lambda code: {"word": code, "context": None, "other": None}
+            ),
+        )
+        return self.focus
+
+    def _label(self, code: str) -> str:
+        """Streamlit tells options apart by their labels, and a word may occur twice."""
+        place = self.places[code]
+        words = self.explanation.trees[place.side].words
+        is_repeated = [word.lemma for word in words].count(self.lemma(place)) > 1
+        where = code if is_repeated else code[0]
+        return f"{in_colour(place.side, where.upper())} {plain(self.lemma(place))}"
+
+
+def emphasised(word: str) -> str:
+    return f"*{plain(word)}*"
+
+
+def in_colour(side: int, markdown: str) -> str:
+    """Streamlit's blue and orange are the palette's two sides, made legible as text."""
+    return f":{('blue', 'orange')[side]}[{markdown}]"

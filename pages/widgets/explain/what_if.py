@@ -1,0 +1,130 @@
+"""The variant, and the settings that a user may play with. The score follows each."""
+
+
+import streamlit as st
+
+from core.composition.association import WEIGHTING_NAMES
+from core.composition.baselines import Pooled
+from core.composition.best import Best
+from core.composition.explanation import Explanation, applicable, choose_method
+from core.composition.incremental import Settings
+from core.composition.similarity import Method, TreePair
+from core.composition.space import Space
+from core.composition.variants import METHODS, MIRRORS
+from core.corpus.relations import TAG_NAMES, describe
+from pages.widgets.explain import address
+
+_DIRECTIONS = {"l2r": "Left to right", "r2l": "Right to left"}
+_OFFERED = 150
+"""The contexts and members that matter most. The others are a click away in their tables."""
+
+
+def pick_method(trees: TreePair) -> Method:
+    method, asked = choose_method(trees, None), METHODS.get(address.get("variant"))
+    if asked and asked.applies(trees):
+        method = asked
+    st.selectbox(
+        "Variant",
+        list(dict.fromkeys(offer.name for offer in [*applicable(trees), method])),
+        format_func=lambda name: METHODS[name].label,
+        **address.bind("variant", method.name),
+    )
+    if asked and asked is not method:
+        st.caption(f"“{asked.label}” does not apply: a sentence has no {asked.needs}.")
+    return method
+
+
+def read_settings(space: Space) -> Settings:
+    most = space.recipe.contexts_per_word
+    contexts_per_word = int(address.number("n", most, 1, most))
+    return Settings(
+        theta=address.number("theta", 0.0, 0.0, _largest_theta(space)),
+        contexts_per_word=contexts_per_word if contexts_per_word < most else None,
+        cut=int(address.number("cut", Settings.cut, 0, max(most, Settings.cut))),
+        without_contexts=frozenset(address.contexts(space, "off")),
+        without_members=frozenset(address.words(space, "out")),
+    )
+
+
+def show_what_if(explanation: Explanation) -> None:
+    method, space, settings = explanation.method, explanation.space, explanation.composer.settings
+    has_classes = bool(method.direction) or isinstance(method, Best)
+    _direction(explanation)
+    scale = "PPMI" if isinstance(method, Best) else WEIGHTING_NAMES[space.recipe.weighting]
+    st.slider(
+        "θ, for class members",
+        0.0,
+        _largest_theta(space),
+        step=_largest_theta(space) / 100,
+        format="%g",
+        disabled=not has_classes,
+        help=f"A word joins a paradigmatic class if its association ({scale}) is above θ.",
+        **address.bind("theta", settings.theta),
+    )
+    most = space.recipe.contexts_per_word
+    st.slider(
+        "N, contexts per word",
+        1,
+        max(most, 2),
+        disabled=isinstance(method, Best),
+        help="Each word keeps its N most relevant contexts, by log-likelihood.",
+        **address.bind("n", settings.contexts_per_word or most),
+    )
+    st.slider(
+        "Contexts kept after each step",
+        0,
+        max(most, Settings.cut),
+        disabled=not method.direction,
+        help="0 keeps them all. The verb is then the same in both directions.",
+        **address.bind("cut", settings.cut),
+    )
+    _switches(explanation, has_classes)
+
+
+def switch_off(space: Space, *, columns: list[int] | None = None, row: int | None = None) -> None:
+    off = [*address.contexts(space, "off"), *(columns or [])]
+    out = [*address.words(space, "out"), *([] if row is None else [row])]
+    address.put(off=address.context_names(space, off), out=address.word_names(space, out))
+
+
+def _direction(explanation: Explanation) -> None:
+    method = explanation.method
+    mirror = METHODS.get(MIRRORS.get(method.name, ""))
+    st.segmented_control(
+        "Direction",
+        list(_DIRECTIONS),
+        format_func=_DIRECTIONS.__getitem__,
+        required=True,
+        width="stretch",
+        disabled=not (mirror and mirror.applies(explanation.trees)),
+        **address.bind("direction", method.direction, lambda _: {"variant": MIRRORS[method.name]}),
+    )
+
+
+def _switches(explanation: Explanation, has_classes: bool) -> None:
+    space = explanation.space
+    off, out = address.contexts(space, "off"), address.words(space, "out")
+    is_pooled = isinstance(explanation.method, Pooled)
+    shared = [] if is_pooled else explanation.contexts.index[:_OFFERED].tolist()
+    st.multiselect(
+        "Switch off contexts",
+        [*off, *shared],
+        format_func=lambda column: describe(space.context(column)),
+        placeholder="None",
+        select_all=False,
+        **address.bind("off", off, lambda picked: {"off": address.context_names(space, picked)}),
+    )
+    st.multiselect(
+        "Switch off class members",
+        [*out, *explanation.influential_members()[:_OFFERED]],
+        format_func=lambda row: f"{space.words.lemmas[row]} ({TAG_NAMES[space.words.tags[row]]})",
+        placeholder="None",
+        select_all=False,
+        disabled=not has_classes,
+        **address.bind("out", out, lambda picked: {"out": address.word_names(space, picked)}),
+    )
+
+
+def _largest_theta(space: Space) -> float:
+    """PPMI seldom passes 10 bits. The other weightings have no such bound."""
+    return 10.0 if space.recipe.weighting == "ppmi" else 100.0

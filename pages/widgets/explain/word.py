@@ -1,0 +1,128 @@
+"""The tabs about one word: its vector and neighbours, and its difference in two contexts."""
+
+import pandas as pd
+import streamlit as st
+
+from core.composition import words
+from core.composition.analysis import read_sentence
+from core.composition.contrast import Contrast, contrast, other_sentences, trace_in
+from core.composition.trace import Trace
+from core.runtime import palette
+from pages.widgets.explain import address, charts, reading
+from pages.widgets.explain.evidence import (
+    NUMBERS,
+    chosen_column,
+    show_bars,
+    show_evidence,
+    show_rows,
+    titled,
+)
+from pages.widgets.explain.view import Place, View, emphasised, in_colour
+from pages.widgets.figures import show_table
+from pages.widgets.text import plain, user_errors
+
+_BARS = 14
+
+
+def show_word(view: View) -> None:
+    place = view.pick_word()
+    trace = view.trace(place)
+    name = emphasised(trace.word.lemma)
+    if not trace.static.nnz:
+        st.markdown(f"The space has no vector for {name}. Choose another word, or another space.")
+        return
+    before = words.neighbours(view.space, trace.word, trace.static)
+    st.markdown(f"**Out of context**, {name} is nearest to {_names(before)}.")
+    near = {"Out of context": before}
+    if trace.steps:
+        near["In this sentence"] = after = words.neighbours(view.space, trace.word, trace.vector)
+        here = in_colour(place.side, "**In this sentence**")
+        st.markdown(
+            f"{here}, to {_names(after)}." if len(after) else f"{here}, it has no context left."
+        )
+
+    table = words.vector_table(view.space, view.explanation.method, trace)
+    chart, evidence = st.columns([5, 4])
+    with chart:
+        figure = charts.vector_figure(
+            table.head(_BARS), palette.SIDES[place.side], bool(trace.steps)
+        )
+        show_bars(view, figure, "Vector")
+    with evidence:
+        show_evidence(view, [(name, trace)], [chosen_column(view, table)])
+    _tables(view, table, "Vector of the word", near)
+
+
+def show_difference(view: View) -> None:
+    place = view.pick_word()
+    with user_errors():
+        other_text, other = _pick_other(view, place)
+        texts = view.analyses[place.side].sentence.text, other_text
+        _difference(view, contrast(view.space, view.trace(place), other), texts)
+
+
+def _pick_other(view: View, place: Place) -> tuple[str, Trace]:
+    """The same word in another sentence; failing that, its counterpart in the pair."""
+    explanation, own = view.explanation, view.analyses[place.side].sentence
+    word, partner = explanation.trees[place.side].words[place.position], view.counterpart(place)
+    partner_text = view.analyses[partner.side].sentence.text
+    known = {s.text: s for s in other_sentences(word, own, view.choice.dataset.pairs)}
+    is_same_word = view.lemma(partner) == word.lemma
+    offered = [partner_text, *known] if is_same_word else [*known, partner_text]
+    text = address.get("other", offered[0])
+    st.selectbox(
+        f"Set {emphasised(word.lemma)} against itself in another sentence. Choose one, or type one.",
+        list(dict.fromkeys([*offered, text])),
+        accept_new_options=True,
+        **address.bind("other", text, lambda typed: {"other": typed, "context": None}),
+    )
+    if text == partner_text:
+        return text, view.trace(partner)
+    analysis = reading.read(known.get(text) or read_sentence(text, view.space), view.space)
+    return text, trace_in(explanation, analysis.tree, word)
+
+
+def _difference(view: View, found: Contrast, texts: tuple[str, str]) -> None:
+    lemmas = [trace.word.lemma for trace in found.traces]
+    names = [
+        in_colour(side, f"**{emphasised(lemmas[side])}** in “{plain(texts[side])}”")
+        for side in (0, 1)
+    ]
+    for name, trace in zip(names, found.traces, strict=True):
+        if not trace.vector.nnz:
+            st.markdown(f"{name} has no vector, so there is nothing to set against it.")
+            return
+    for name, near in zip(names, found.neighbours, strict=True):
+        st.markdown(f"{name} is nearest to {_names(near)}.")
+    strongest = found.strongest(_BARS // 2)
+    if strongest.empty:
+        st.markdown("The two vectors are the same. Try another sentence, or a composed variant.")
+        return
+    chart, evidence = st.columns([5, 4])
+    with chart:
+        labels = f"{lemmas[0]}: {texts[0][:40]}", f"{lemmas[1]}: {texts[1][:40]}"
+        show_bars(view, charts.difference_figure(strongest, labels), "Difference")
+        st.caption(f"The cosine of the two vectors is {found.cosine:.3f}.")
+    with evidence:
+        traces = [(in_colour(s, emphasised(lemmas[s])), found.traces[s]) for s in (0, 1)]
+        show_evidence(view, traces, [chosen_column(view, found.table)])
+    table = found.table.rename(columns={"a": "first", "b": "second"}).round(4)
+    near = {"First": found.neighbours[0], "Second": found.neighbours[1]}
+    _tables(view, table, "Difference by context", near)
+
+
+def _tables(view: View, table: pd.DataFrame, name: str, near: dict[str, pd.DataFrame]) -> None:
+    everything = st.expander(
+        f"All {len(table)} contexts, and the neighbours' cosines",
+        key=f"explain-{name}",
+        on_change="rerun",
+    )
+    if everything.open:
+        with everything:
+            show_rows(view, table, name)
+            listed = pd.concat(near, names=["vector"]).reset_index("vector")
+            show_table(titled(listed), "Nearest neighbours", columns=NUMBERS)
+
+
+def _names(neighbours: pd.DataFrame) -> str:
+    return ", ".join(map(emphasised, neighbours["neighbour"][:8])) or "no word"
