@@ -64,6 +64,9 @@ def learn(
     min_word: MinWord = None,
     min_pair: MinPair = None,
     min_candidate: MinCandidate = None,
+    max_slots: Annotated[
+        int | None, typer.Option(min=3, help="Leave out longer candidates. Default: no limit.")
+    ] = None,
     vectors: Vectors = None,
     language: Annotated[str, typer.Option(help="The corpus's language code, such as gl.")] = "",
     title: Title = "",
@@ -80,6 +83,7 @@ def learn(
         min_word=min_word,
         min_pair=min_pair,
         min_candidate=min_candidate,
+        max_slots=max_slots,
         vectors=vectors,
         title=title,
         language=language.strip().lower(),

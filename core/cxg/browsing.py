@@ -74,6 +74,7 @@ def facts(grammar: Grammar) -> list[tuple[str, str]]:
         ("Slots", f"{words:,} words, {tags} tags, {classes:,} classes"),
         ("Word vectors", origin.vectors or "learned from the corpus"),
         ("Search", origin.search + ("" if origin.theta is None else f", θ = {origin.theta:g}")),
+        ("Most slots", str(origin.max_slots or "")),
         (
             "Least counts",
             f"{least.word} for a word, {least.pair + 1} for a pair, "

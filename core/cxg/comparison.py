@@ -34,7 +34,7 @@ class Side:
     mean_slots: float
     n_only: int
     only: tuple[Found, ...]
-    """Of the constructions that the other grammar lacks, those that save most."""
+    """Short constructions that save much, and that the other grammar lacks."""
     tests: tuple[Lengths, ...]
 
     def shares(self, score: Score) -> dict[str, float]:

@@ -25,6 +25,8 @@ from .scoring import Scorer
 
 TEST_SETS = 5
 LISTED = 40
+LISTED_SLOTS = 6
+"""A longer construction can spell out a formula of the corpus, and comparisons are shipped."""
 
 
 class Experiment:
@@ -87,7 +89,7 @@ def _side(grammar: Grammar, rival: Grammar, tests: Sequence[Scorer]) -> Side:
         constructions=len(grammar.slots),
         mean_slots=float(np.mean([len(slots) for slots in grammar.slots])),
         n_only=len(only),
-        only=tuple(only[:LISTED]),
+        only=tuple(found for found in only[:LISTED] if len(found.slots) <= LISTED_SLOTS),
         tests=tuple(test.lengths(grammar.slots) for test in tests),
     )
 

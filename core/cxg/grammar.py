@@ -12,7 +12,7 @@ from .background import Background
 from .decodable import gains
 from .matching import Matcher, Matches
 from .slots import Inventory, Kind, Slots, summed
-from .tagging import Tagger
+from .tagging import TagCounts, Tagger
 from .text import Text
 
 TAG_NAMES = {
@@ -92,6 +92,7 @@ class Origin:
     score: Score
     seed: int
     theta: float | None
+    max_slots: int | None
     thresholds: Thresholds
     words: int
     held_out_words: int
@@ -106,7 +107,7 @@ class Grammar:
     origin: Origin
     inventory: Inventory
     background: Background
-    tag_bigrams: Sequence[Sequence[int]]
+    tag_counts: TagCounts
     contractions: Mapping[str, Sequence[str]]
     constructions: Sequence[Construction]
     """Those that save most come first."""
@@ -117,7 +118,7 @@ class Grammar:
 
     @cached_property
     def tagger(self) -> Tagger:
-        return Tagger(self.background, self.tag_bigrams, self.contractions)
+        return Tagger(self.background, self.tag_counts, self.contractions)
 
     @cached_property
     def information(self) -> Floats:

@@ -25,8 +25,8 @@ from .reading import Corpus
 from .scoring import Scorer
 from .selection import greedy, tabu_search
 from .slots import Encoded, Inventory, Slots, frequent_words
-from .tagging import count_tag_bigrams
-from .text import TAGS, Text
+from .tagging import count_tags
+from .text import LINE_WORDS, TAGS, Text
 
 THETAS = tuple(step / 100 for step in range(1, 11))
 FEWEST_WORDS = 1_000
@@ -55,6 +55,7 @@ class Settings:
     min_word: int | None = None
     min_pair: int | None = None
     min_candidate: int | None = None
+    max_slots: int | None = None
     vectors: Path | None = None
     title: str = ""
     language: str = ""
@@ -125,15 +126,19 @@ def propose(material: Material, search: Search, progress: Progress = silent) -> 
     """The frequency search's candidates, or the association search's for each θ."""
     text, links, more_than = material.training, material.links, material.thresholds.candidate
     scheduler, given = material.settings.scheduler, material.settings.theta
+    longest = material.settings.max_slots or LINE_WORDS
+
+    def pool(theta: float | None, found: Sequence[Slots]) -> Pool:
+        return Pool(search, theta, [slots for slots in found if len(slots) <= longest])
+
     if search is Search.FREQUENCY:
         progress(0, "Searching by frequency")
-        return [Pool(search, None, frequency_search(text, links, more_than, scheduler))]
+        return [pool(None, frequency_search(text, links, more_than, scheduler))]
     pools = []
     thetas = THETAS if given is None else (given,)
     for done, theta in enumerate(thetas):
         progress(done / len(thetas), f"Searching by association, θ = {theta:.2f}")
-        candidates = association_search(text, links, theta, more_than, scheduler)
-        pools.append(Pool(search, theta, candidates))
+        pools.append(pool(theta, association_search(text, links, theta, more_than, scheduler)))
     return pools
 
 
@@ -166,6 +171,7 @@ def select(
         score=score,
         seed=settings.seed,
         theta=pool.theta,
+        max_slots=settings.max_slots,
         thresholds=material.thresholds,
         words=corpus.text.n_words,
         held_out_words=scorer.text.n_words,
@@ -179,7 +185,7 @@ def select(
         origin,
         scorer.inventory,
         scorer.background,
-        count_tag_bigrams(corpus.text),
+        count_tags(corpus.text, list(scorer.background.lexicon)),
         corpus.contractions,
         _described(material, selected, objective.changes(chosen)),
     )

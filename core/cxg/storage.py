@@ -12,12 +12,14 @@ from .decodable import SHORTEST
 from .documents import Format
 from .grammar import Construction, Grammar, Origin
 from .slots import Inventory
+from .tagging import TagCounts
 from .text import TAGS
 
 Count = Annotated[int, Field(ge=0, lt=2**48)]
 Positive = Annotated[int, Field(gt=0, lt=2**48)]
 Form = Annotated[str, Field(min_length=1)]
 ByTag = Field(min_length=len(TAGS) + 1, max_length=len(TAGS) + 1)
+TagRow = Annotated[list[Count], ByTag]
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ class _File:
     lexicon: list[tuple[Form, str, Positive]]
     escapes: dict[str, Positive]
     letters: Annotated[list[Positive], Field(min_length=STOP + 1, max_length=STOP + 1)]
-    tag_bigrams: Annotated[list[Annotated[list[Count], ByTag]], ByTag]
+    after_tags: Annotated[list[TagRow], ByTag]
+    after_words: list[tuple[Form, str, TagRow]]
     contractions: dict[str, list[Form]]
 
 
@@ -69,7 +72,8 @@ def save_grammar(grammar: Grammar, path: Path) -> None:
         lexicon=[(form, tag, count) for (form, tag), count in background.lexicon.items()],
         escapes=dict(background.escapes),
         letters=list(background.letters),
-        tag_bigrams=[list(row) for row in grammar.tag_bigrams],
+        after_tags=[list(row) for row in grammar.tag_counts.after_tags],
+        after_words=[(*word, list(row)) for word, row in grammar.tag_counts.after_words.items()],
         contractions={form: list(parts) for form, parts in grammar.contractions.items()},
     )
     GRAMMAR.write(stored, path)
@@ -89,13 +93,17 @@ def read_grammar(path: Path) -> Grammar:
         Construction(**vars(found) | {"slots": tuple(numbers[name] for name in found.slots)})
         for found in stored.constructions
     ]
+    tag_counts = TagCounts(
+        stored.after_tags, {(form, tag): row for form, tag, row in stored.after_words}
+    )
     return Grammar(
-        stored.origin, inventory, background, stored.tag_bigrams, stored.contractions, constructions
+        stored.origin, inventory, background, tag_counts, stored.contractions, constructions
     )
 
 
 def _vocabulary_fault(stored: _File, background: Background) -> str | None:
-    if set(stored.escapes) != set(TAGS) or {tag for _, tag in background.lexicon} - set(TAGS):
+    used = {tag for _, tag, _ in (*stored.lexicon, *stored.after_words)}
+    if set(stored.escapes) != set(TAGS) or used - set(TAGS):
         return "its tags are not the 17 universal ones"
     if len(set(stored.words)) < len(stored.words):
         return "it lists a word twice"

@@ -1,18 +1,22 @@
 """Tagging typed text with no parser: a bigram model over the grammar's own lexicon."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, Ints
 from .background import Background
-from .text import LINE_WORDS, TAGS, Text, Word, normal_form
+from .text import TAGS, Text, Word, normal_form
 
 EDGE = len(TAGS)
 """A line's start or end, among the tags."""
 SUFFIX_LETTERS = 3
+COMMON_WORDS = 300
+CAPITAL_ODDS = 30
 
 _NUMBERS = {tag: number for number, tag in enumerate(TAGS)}
 _MARKS = r"\u0300-\u036f\u0610-\u061a\u064b-\u065f\u0900-\u0963"
@@ -21,22 +25,43 @@ _CLITIC = re.compile(r"(.+?)(n't|'\w{1,2})|(\w{1,3}')(.+)")
 _HAN = re.compile(r"[\u3400-\u9fff]")
 
 
-def count_tag_bigrams(text: Text) -> list[list[int]]:
-    tags = np.array([_NUMBERS.get(tag, EDGE) for _, tag in text.types], np.int16)[text.tokens]
-    counts = np.bincount(np.roll(tags, 1) * (EDGE + 1) + tags, minlength=(EDGE + 1) ** 2)
-    rows: list[list[int]] = counts.reshape(EDGE + 1, EDGE + 1).tolist()
-    return rows
+@dataclass(frozen=True)
+class TagCounts:
+    """How often each tag, or a line's end, comes next."""
+
+    after_tags: Sequence[Sequence[int]]
+    after_words: Mapping[Word, Sequence[int]]
+    """For the commonest words: *they* and *their* have one tag, and different sequels."""
+
+
+def count_tags(text: Text, words: Sequence[Word]) -> TagCounts:
+    tag_of_type = np.array([_NUMBERS.get(tag, EDGE) for _, tag in text.types], np.int32)
+    common = {word: number for number, word in enumerate(words[:COMMON_WORDS])}
+    number_of_type = np.array([common.get(word, len(common)) for word in text.types], np.int32)
+    following = tag_of_type[np.roll(text.tokens, -1)]
+
+    def after(groups: Ints, size: int) -> list[list[int]]:
+        cells = groups[text.tokens] * (EDGE + 1) + following
+        counts = np.bincount(cells, minlength=size * (EDGE + 1))
+        rows: list[list[int]] = counts.reshape(size, EDGE + 1).tolist()
+        return rows
+
+    after_words = after(number_of_type, len(common) + 1)[:-1]
+    return TagCounts(after(tag_of_type, EDGE + 1), dict(zip(common, after_words, strict=True)))
 
 
 class Tagger:
     def __init__(
-        self,
-        background: Background,
-        tag_bigrams: Sequence[Sequence[int]],
-        contractions: Mapping[str, Sequence[str]],
+        self, background: Background, counts: TagCounts, contractions: Mapping[str, Sequence[str]]
     ) -> None:
-        bigrams = np.array(tag_bigrams, float) + 1
-        self._steps = np.log(bigrams / bigrams.sum(axis=1, keepdims=True))
+        bigrams = np.array(counts.after_tags, float) + 1
+        chances = bigrams / bigrams.sum(axis=1, keepdims=True)
+        self._steps = np.log(chances)
+        self._steps_after: dict[str, Floats] = {}
+        for (form, tag), row in counts.after_words.items():
+            smoothed = np.array(row) + EDGE * chances[_NUMBERS[tag]]
+            steps = self._steps_after.setdefault(form, self._steps.copy())
+            steps[_NUMBERS[tag]] = np.log(smoothed / smoothed.sum())
         self._totals = bigrams.sum(axis=1)[:EDGE]
         self._contractions = contractions
         escapes = np.array([background.escapes[tag] for tag in TAGS], float)
@@ -52,11 +77,13 @@ class Tagger:
 
     def tag(self, sentence: str) -> list[Word]:
         """The sentence's words, without punctuation, each with its likeliest tag."""
-        forms = [
-            part for found in _WORD.findall(normal_form(sentence)) for part in self._split(found)
-        ]
-        lines = (forms[start : start + LINE_WORDS] for start in range(0, len(forms), LINE_WORDS))
-        return [word for line in lines for word in zip(line, self._viterbi(line), strict=True)]
+        written = _WORD.findall(unicodedata.normalize("NFC", sentence).replace("’", "'"))
+        forms, name_odds = [], []
+        for place, word in enumerate(written):
+            parts = self._split(normal_form(word))
+            forms.extend(parts)
+            name_odds.extend([_name_odds(word, place)] * len(parts))
+        return list(zip(forms, self._viterbi(forms, name_odds), strict=True)) if forms else []
 
     def _split(self, form: str) -> Sequence[str]:
         if form in self._contractions:
@@ -76,14 +103,17 @@ class Tagger:
             run = run[size:]
         return words
 
-    def _viterbi(self, forms: Sequence[str]) -> list[str]:
-        best = self._steps[EDGE, :EDGE] + self._emissions(forms[0])
+    def _viterbi(self, forms: Sequence[str], name_odds: Sequence[float]) -> list[str]:
+        emissions = np.array([self._emissions(form) for form in forms])
+        emissions[:, _NUMBERS["PROPN"]] += np.log(name_odds)
+        steps = [self._steps_after.get(form, self._steps)[:EDGE] for form in forms]
+        best = self._steps[EDGE, :EDGE] + emissions[0]
         came_from = []
-        for form in forms[1:]:
-            paths = best[:, None] + self._steps[:EDGE, :EDGE]
+        for step, emission in zip(steps, emissions[1:], strict=False):
+            paths = best[:, None] + step[:, :EDGE]
             came_from.append(paths.argmax(axis=0))
-            best = paths.max(axis=0) + self._emissions(form)
-        tags = [int((best + self._steps[:EDGE, EDGE]).argmax())]
+            best = paths.max(axis=0) + emission
+        tags = [int((best + steps[-1][:, EDGE]).argmax())]
         for earlier in reversed(came_from):
             tags.append(int(earlier[tags[-1]]))
         return [TAGS[tag] for tag in reversed(tags)]
@@ -102,3 +132,10 @@ class Tagger:
 
 def _ending(form: str) -> str:
     return "0" if form[-1].isdigit() else form[-SUFFIX_LETTERS:]
+
+
+def _name_odds(written: str, place: int) -> float:
+    """The lexicon is lower case, but what is typed still shows which words are names."""
+    if written.islower():
+        return 1 / CAPITAL_ODDS
+    return CAPITAL_ODDS if place and written[0].isupper() else 1.0

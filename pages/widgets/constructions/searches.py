@@ -108,7 +108,7 @@ def _show_found_alone(comparison: Comparison) -> None:
         with column:
             st.markdown(
                 f"**Only {search}:** {side.n_only:,} of its {side.constructions:,}, which average "
-                f"{side.mean_slots:.1f} slots. These {len(side.only)} save most."
+                f"{side.mean_slots:.1f} slots. These are among those that save most."
             )
             figures = pd.DataFrame({"Bits saved": [found.bits_saved for found in side.only]})
             slots.show_slot_table([found.slots for found in side.only], figures, f"only {search}")
