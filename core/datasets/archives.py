@@ -95,14 +95,15 @@ def _headerless(table: Table) -> Table:
     if [is_numeric(column) for column in table.columns] != [False, False, True]:
         return table
     first, second, scores = table.columns
-    if all(map(_LEMMAS.fullmatch, first)):
-        # The published Spanish file has one score typed as "@1.1".
-        columns = {"lemmas_a": first, "lemmas_b": second}
-        scores = [score.removeprefix("@") for score in scores]
-    else:
-        columns = {"sentence_a": first, "sentence_b": second}
-    notice = "There is no header: the columns are taken as two sentences and their mean rating."
-    return _with(table, columns | {"rating": scores}, notice)
+    notices = ["There is no header: the columns are taken as two sentences and their mean rating."]
+    if not all(map(_LEMMAS.fullmatch, first)):
+        return _with(table, {"sentence_a": first, "sentence_b": second, "rating": scores}, *notices)
+    # The published Spanish file has one such slip.
+    for number, score in zip(table.numbers, scores, strict=True):
+        if score.startswith("@"):
+            notices.append(f"The score “{score}” in row {number} is read without its @.")
+    scores = [score.removeprefix("@") for score in scores]
+    return _with(table, {"lemmas_a": first, "lemmas_b": second, "rating": scores}, *notices)
 
 
 def _with_ellipsis(table: Table) -> Table:

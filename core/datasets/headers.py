@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from ..runtime import limits
 from .options import Role
 
 _SENTENCE = "sentence sent text phrase term stimulus frase oracion oracao sentenza sentenca "
@@ -88,7 +89,7 @@ _SURVEY_TOOL = _names(
 )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=limits.TABLE_COLUMNS)
 def words(heading: str) -> tuple[str, ...]:
     """In lower case and without accents, so that any spelling of a heading compares equal."""
     letters = unicodedata.normalize("NFKD", heading[:200].casefold())
@@ -99,6 +100,7 @@ def key(heading: str) -> str:
     return "".join(words(heading))
 
 
+@lru_cache(maxsize=limits.TABLE_COLUMNS)
 def _bare(heading: str) -> str:
     """Without a note in brackets: "Rating (1-7)"."""
     whole = key(heading)

@@ -87,9 +87,11 @@ def _items(document: Json, name: str) -> list[Json]:
     lists = [value for value in document.values() if _is_records(value)]
     if len(lists) == 1:
         return _items(lists[0], name)
-    by_id = {key: value for key, value in document.items() if isinstance(value, dict)}
+    by_id: list[Json] = [
+        {"id": key, **row} for key, row in document.items() if isinstance(row, dict)
+    ]
     if by_id and len(by_id) == len(document):
-        return [{"id": key} | value for key, value in by_id.items()]
+        return by_id
     raise InputError(f"{name} has {len(lists) or 'no'} lists of rows, where one is needed.", _SHAPE)
 
 

@@ -7,7 +7,7 @@ from ..runtime.errors import InputError
 from . import headers, surveys
 from .cells import is_numeric
 from .headers import listed
-from .numbers import is_missing, parse_number
+from .numbers import is_missing, is_number, parse_number
 from .options import Layout, ReadOptions, Role
 from .table import Table
 
@@ -252,6 +252,9 @@ class _Guess:
         self.roles |= dict.fromkeys(raters, Role.RATINGS)
         if others := self.numeric(self.free()):
             self.notices.append(f"Not taken as raters, going by the heading: {listed(others)}.")
+        texts = self.textual(self.free())
+        if mixed := [h for h in texts if any(map(is_number, self.table.column(h)))]:
+            self.notices.append(f"Not taken as raters, as most cells are text: {listed(mixed)}.")
 
     def _is_summary(self, heading: str) -> bool:
         if headers.key(heading) in ("min", "max"):  # Either alone may be someone's name.

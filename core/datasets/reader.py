@@ -1,6 +1,7 @@
 """The one reader of pairs and ratings files, for the app and the command line alike."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,6 +33,11 @@ def pairs_table(grid: Grid, options: ReadOptions) -> Table:
 
 
 def from_export(grid: Grid, options: ReadOptions) -> Dataset:
+    if options.columns or options.layout or options.missing or options.header_row is not None:
+        raise InputError(
+            f"{grid.name} is an export from Parella, whose columns are known.",
+            "Leave out the settings for columns, or delete its column parella_export.",
+        )
     rows = [[unguard(cell) for cell in row] for row in grid.rows] if grid.delimiter else grid.rows
     dataset = read_export(rows[0], rows[1:], grid.name, options.question)
     for pair in dataset.pairs:
@@ -42,7 +48,7 @@ def from_export(grid: Grid, options: ReadOptions) -> Dataset:
 def from_table(table: Table, columns: ColumnMap, options: ReadOptions) -> Dataset:
     if options.question:
         raise InputError(
-            f"{table.name} is not a study or its export, so --question does not apply.",
+            f"{table.name} is not a study or its export, so it has no question to choose.",
             "Say which column has the ratings instead (--column HEADING=rating).",
         )
     doubts.check(table, columns, options)
@@ -60,6 +66,7 @@ def from_table(table: Table, columns: ColumnMap, options: ReadOptions) -> Datase
         options.scale,
         options.language,
         notices=(*table.notices, *columns.notices, *items.notices, *ratings.notices),
+        model_labelled=_by_models(set(ratings.single["rater"])),
         treatment=ratings.treatment,
     )
     if dataset.has_sentences():
@@ -78,6 +85,11 @@ def declared(dataset: Dataset, options: ReadOptions) -> Dataset:
     return replace(
         dataset, scale=options.scale or dataset.scale, language=options.language or dataset.language
     )
+
+
+def _by_models(raters: Collection[str]) -> bool:
+    """So that a copy of a starter set is not reported as people's ratings."""
+    return len(raters) > 0 and all(re.fullmatch(r"model_\d+", rater) for rater in raters)
 
 
 def _footer(table: Table, columns: ColumnMap) -> list[int]:

@@ -8,6 +8,7 @@ import numpy.typing as npt
 import pandas as pd
 
 from ..runtime.errors import InputError
+from ..stats.coefficient import counted
 
 PATTERNS = ("S V O", "S V", "V O", "A N", "N N", "A S V A O", "S V O S", "N")
 """One letter for each lemma. In `S V O S` the second subject shares the verb ("… does too")."""
@@ -75,9 +76,9 @@ class Dataset:
 
     def counts(self) -> str:
         """Such as "192 pairs, 3 raters, 576 ratings"."""
-        counted = {"pair": len(self.pairs), "mean rating": len(self.means)}
-        counted |= {"rater": self.ratings["rater"].nunique(), "rating": len(self.ratings)}
-        return ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counted.items() if n)
+        sizes = {"pair": len(self.pairs), "mean rating": len(self.means)}
+        sizes |= {"rater": self.ratings["rater"].nunique(), "rating": len(self.ratings)}
+        return ", ".join(counted(size, noun) for noun, size in sizes.items() if size)
 
     def table(self) -> pd.DataFrame:
         """A row for each pair, to look at."""

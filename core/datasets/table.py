@@ -113,10 +113,8 @@ def to_table(grid: Grid, header_row: int | None = None) -> Table:
     skipped = {"above the header": grid.numbers[: top or 0]}
     rows, numbers = [], []
     for row, number in zip(grid.rows[start:], grid.numbers[start:], strict=True):
-        if row[0].startswith("#") and (grid.delimiter == " " or not any(row[1:])):
-            skipped.setdefault("a comment", []).append(number)
-        elif top is not None and row == grid.rows[top]:
-            skipped.setdefault("the header again", []).append(number)
+        if why := _why_skipped(row, None if top is None else grid.rows[top], grid.delimiter):
+            skipped.setdefault(why, []).append(number)
         else:
             rows.append(row)
             numbers.append(number)
@@ -141,6 +139,15 @@ def to_table(grid: Grid, header_row: int | None = None) -> Table:
         form=grid.form,
         notices=tuple(notices),
     )
+
+
+def _why_skipped(row: list[str], header: list[str] | None, delimiter: str | None) -> str | None:
+    if row[0].startswith("#") and (delimiter == " " or not any(row[1:])):
+        return "a comment"
+    # R writes an empty row so, after its row name.
+    if row[1:].count("NA") == len(row) - 1 >= 3 and (row[0] == "NA" or row[0].isdigit()):
+        return "nothing but NA"
+    return "the header again" if row == header else None
 
 
 def _clean(cell: str) -> str:
@@ -170,6 +177,8 @@ def _header_position(grid: Grid, header_row: int | None) -> int | None:
         # In a header of two rows, with some cells merged, the lower has the raters' names.
         shared = set(top[first]) & set(top[first + 1]) if first + 1 in named else set()
         return first + (headers.evidence(list(shared)) >= 2)
+    if not top[0][0] and filled[0] == len(top[0]) - 1 == usual - 1:
+        return 0  # Only an index lacks a heading.
     first = next((p for p in full if not top[p][0].startswith("#")), 0)
     return None if not evidence[first] and _is_data(top[first:]) else first
 

@@ -107,7 +107,7 @@ def stored() -> list[Upload]:
             first = file.readline()
         try:
             heading = _heading(first, path)
-            summary = f"{heading.summary}, stored {heading.stored:%Y-%m-%d %H:%M} UTC"
+            summary = f"{heading.summary}, stored {heading.stored:%Y-%m-%d %H:%M:%S} UTC"
             found.append(Upload(path.stem, heading.name, summary))
         except FormatError:
             found.append(Upload(path.stem, path.name, "cannot be read"))

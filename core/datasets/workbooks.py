@@ -66,7 +66,8 @@ def _find_sheet(names: list[str], wanted: str, name: str) -> str:
 
 def _only_table(workbook: CalamineWorkbook, name: str) -> tuple[CalamineSheet, tuple[str, ...]]:
     """The sheet to read, if there is no doubt."""
-    filled, tables = [], []
+    filled: list[str] = []
+    tables: list[str] = []
     for about in workbook.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
             continue

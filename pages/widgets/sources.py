@@ -1,7 +1,5 @@
 """Choosing the pairs that a page works on. The choice is in the address, as `?source=`."""
 
-from dataclasses import dataclass
-
 import streamlit as st
 
 from core.datasets import catalogue, uploads
@@ -18,21 +16,15 @@ _FOLDED_FROM = 3
 """This many notices are folded away."""
 
 
-@dataclass(frozen=True)
-class _Choice:
-    source: str
-    label: str
-
-
 def pick_source(
     default: str = "starter-en", label: str = "Pairs", *, ratings: bool = True, key: str = "source"
 ) -> tuple[str, Dataset]:
     """The chosen source and its data, under its credit and notices.
 
-    The page ends here while there is nothing to show: a set to download, or a mistake.
+    The page ends here while there is nothing to show: an upload, a download or a mistake.
     Without `ratings`, for a page that takes only the pairs, nothing is said about them.
     """
-    choices = {choice.source: choice.label for choice in _choices()}
+    choices = _choices()
     asked = st.query_params.get("source") or default
     source = next((s for s in (asked, sources.STUDY + asked) if s in choices), None)
     st.session_state[key] = source
@@ -40,16 +32,16 @@ def pick_source(
         st.selectbox(
             label,
             list(choices),
-            index=None,
             format_func=choices.__getitem__,
             key=key,
-            on_change=lambda: _choose(st.session_state[key] or default),
+            on_change=lambda: _choose(st.session_state[key]),
             placeholder="Choose the pairs",
         )
         uploading = access.is_owner() and st.toggle("Upload a file", key=f"{key}-uploading")
     if uploading:
         with st.container(border=True):
             upload_pairs(f"{key}-upload", on_stored=lambda stored: _uploaded(stored, key))
+        st.stop()
     if source in catalogue.ENTRIES and not catalogue.is_at_hand(source):
         _offer_download(catalogue.ENTRIES[source])
         st.stop()
@@ -80,7 +72,7 @@ def open_source(source: str, question: str | None = None) -> Dataset:
         )
     if source.startswith(uploads.PREFIX):
         if source not in {upload.source for upload in uploads.stored()}:
-            raise InputError("That upload has been deleted.", "Choose other pairs.")
+            raise InputError("There is no such upload.", "It may have been deleted.")
         return _upload(source)
     name = source.removeprefix(sources.STUDY)
     return sources.load_source(sources.STUDY + name, ReadOptions(question=question))
@@ -96,24 +88,19 @@ def _upload(source: str) -> Dataset:
     return sources.load_source(source)
 
 
-def _choices() -> list[_Choice]:
-    choices = [
-        _Choice(name, f"{entry.title} ({name})") for name, entry in catalogue.ENTRIES.items()
-    ]
-    if not access.is_owner():
-        return choices
-    studies = []
-    with user_errors():
-        studies = [_Choice(sources.STUDY + n, f"Study: {n}") for n in sources.study_names()]
-    stored = [_Choice(u.source, f"Upload: {u.name} ({u.summary})") for u in uploads.stored()]
-    return studies + stored + choices
+def _choices() -> dict[str, str]:
+    """Each source that this user may choose, with its label."""
+    choices = {}
+    if access.is_owner():
+        with user_errors():
+            choices |= {sources.STUDY + name: f"Study: {name}" for name in sources.study_names()}
+        choices |= {u.source: f"Upload: {u.name} ({u.summary})" for u in uploads.stored()}
+    return choices | {name: f"{entry.title} ({name})" for name, entry in catalogue.ENTRIES.items()}
 
 
 def _choose(source: str) -> None:
-    st.query_params["source"] = source
-    # These point into the pairs that were shown before.
-    for stale in ("pair", "question"):
-        st.query_params.pop(stale, None)
+    # The rest of the address is about the pairs and raters that were shown before.
+    st.query_params.from_dict({"source": source})
 
 
 def _uploaded(source: str, key: str) -> None:

@@ -14,8 +14,9 @@ from core.datasets.reader import from_export, from_table, pairs_table
 from core.datasets.records import Dataset
 from core.datasets.table import read_grid
 from core.runtime.errors import ParellaError
+from core.runtime.files import digest
 from pages.widgets import access, upload_settings
-from pages.widgets.text import plain, show_error, show_notices, user_errors
+from pages.widgets.text import plain, show_error, user_errors
 
 _PREVIEW_PAIRS = 5
 
@@ -56,8 +57,8 @@ def _understand(data: bytes, name: str, key: str) -> Dataset | None:
     mapping = st.container()
     try:
         options = upload_settings.file_options(data, name, key)
-        grid = read_grid(data, options, name)
-        with mapping:
+        with mapping, st.spinner("Reading the file"):
+            grid = read_grid(data, options, name)
             dataset = _mapped(grid, options, key)
     except ParellaError as error:
         with answer:
@@ -72,15 +73,19 @@ def _mapped(grid: Grid, options: ReadOptions, key: str) -> Dataset:
     if is_export(grid.rows[0]):
         return from_export(grid, options)
     table = pairs_table(grid, options)
-    columns = upload_settings.column_roles(table, map_columns(table, options), key)
-    options = replace(options, columns=columns)
-    return from_table(table, map_columns(table, options), options)
+    # Another sheet or header starts afresh.
+    key = f"{key}-{digest(table.form, *table.header)}"
+    options = replace(options, columns=upload_settings.corrections(key))
+    columns = map_columns(table, options)
+    upload_settings.show_roles(table, columns, key)
+    return from_table(table, columns, options)
 
 
 def _show_understood(dataset: Dataset, grid: Grid) -> None:
     scale = f" on the scale {dataset.scale[0]:g}–{dataset.scale[1]:g}" if dataset.scale else ""
     st.success(f"Read from {plain(grid.form)}: **{dataset.counts()}**{scale}. Not stored yet.")
-    show_notices(map(upload_settings.without_flags, dataset.notices))
+    notices = map(upload_settings.without_flags, dataset.notices)
+    st.markdown("\n".join(f"- {plain(notice)}" for notice in notices))
     st.dataframe(dataset.table().head(_PREVIEW_PAIRS), hide_index=True, placeholder="–")
 
 
@@ -88,7 +93,7 @@ def _store(dataset: Dataset, key: str, on_stored: Callable[[str], None] | None) 
     if not access.is_owner():
         return
     with user_errors():
-        notices = tuple(map(upload_settings.without_flags, dataset.notices))
+        notices = tuple(map(upload_settings.without_advice, dataset.notices))
         source = uploads.store(replace(dataset, notices=notices)).source
         st.session_state[f"{key}-turn"] = st.session_state.get(f"{key}-turn", 0) + 1
         st.session_state[f"{key}-stored"] = source

@@ -56,6 +56,11 @@ def without_flags(message: str) -> str:
     return _FLAG.sub(lambda flag: f"(see {_CONTROLS[flag[1]]})", message)
 
 
+def without_advice(notice: str) -> str:
+    """Once a file is stored, it is too late to read it another way."""
+    return re.sub(rf"(?<=\.) If .*{_FLAG.pattern}\.$", "", notice)
+
+
 def for_the_page(error: ParellaError) -> ParellaError:
     return ParellaError(error.cause, without_flags(error.remedy))
 
@@ -90,20 +95,28 @@ def file_options(data: bytes, name: str, key: str) -> ReadOptions:
     )
 
 
-def column_roles(table: Table, guess: ColumnMap, key: str) -> dict[str, Role]:
-    """The roles that the owner has changed."""
+def corrections(key: str) -> dict[str, Role]:
+    """The roles that the owner has set by hand."""
+    chosen: dict[str, Role] = st.session_state.setdefault(f"{key}-roles", {})
+    return chosen
+
+
+def show_roles(table: Table, columns: ColumnMap, key: str) -> None:
     shown = pd.DataFrame(
         {
             "Column": table.header,
             "First cells": [" · ".join(column[:3]) for column in table.columns],
-            "Holds": [_ROLES[guess.roles[heading]] for heading in table.header],
+            "Holds": [_ROLES[columns.roles[heading]] for heading in table.header],
         }
     )
-    st.caption("How each column was understood. Click under “Holds” to correct it.")
-    edited = st.data_editor(
+    # One correction can change the other guesses, so each is followed by a new editor.
+    editor = f"{key}-{digest(*shown['Holds'])}-{st.session_state.get(f'{key}-edits', 0)}"
+    st.caption("How each column was understood. Double-click under “Holds” to correct it.")
+    st.data_editor(
         shown,
-        # Edits are kept by position, so they must not outlive the table that they were made on.
-        key=f"{key}-{digest(table.form, *table.header, *shown['Holds'])}",
+        key=editor,
+        on_change=_correct,
+        args=(table.header, editor, key),
         hide_index=True,
         disabled=["Column", "First cells"],
         column_config={
@@ -113,9 +126,13 @@ def column_roles(table: Table, guess: ColumnMap, key: str) -> dict[str, Role]:
             ),
         },
     )
+
+
+def _correct(header: tuple[str, ...], editor: str, key: str) -> None:
     by_label = {label: role for role, label in _ROLES.items()}
-    chosen = dict(zip(table.header, map(by_label.__getitem__, edited["Holds"]), strict=True))
-    return {heading: role for heading, role in chosen.items() if role is not guess.roles[heading]}
+    for row, edit in st.session_state[editor]["edited_rows"].items():
+        corrections(key)[header[int(row)]] = by_label.get(edit["Holds"], Role.IGNORE)
+    st.session_state[f"{key}-edits"] = st.session_state.get(f"{key}-edits", 0) + 1
 
 
 def _choose(label: str, labels: dict[str, str], key: str, unset: str = _AUTOMATIC) -> str | None:

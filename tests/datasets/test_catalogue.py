@@ -11,6 +11,7 @@ from core.datasets.options import ReadOptions
 from core.datasets.reader import read_dataset
 from core.datasets.repositories import REPOSITORIES
 from core.runtime.errors import InputError
+from core.runtime.settings import DATA
 from tests.datasets.files import noted, pairs, ratings, read
 
 SIZES = {
@@ -112,4 +113,5 @@ def test_the_starter_sets_need_no_download_and_say_what_they_are(monkeypatch, na
     assert len(dataset.pairs) >= 60
     assert len(dataset.ratings) == 3 * len(dataset.pairs)
     assert dataset.model_labelled
+    assert read_dataset(DATA / "starter" / f"{name}.csv").model_labelled
     assert noted(dataset, "model-labelled", "not evidence")

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from core.datasets.reader import read_dataset
+from core.datasets.table import read_table
 from core.runtime.errors import InputError
 from tests.datasets import files
 from tests.datasets.files import LONG, PAIRS, RATINGS, WIDE, noted, pairs, ratings, read, text, xlsx
@@ -69,6 +70,7 @@ FORMS = {
     "empty rows": lambda rows: text([row for full in rows for row in (full, [], [""] * 6)]),
     "empty columns": lambda rows: text([["", *row[:2], "", *row[2:], ""] for row in rows]),
     "a comma after each row": lambda rows: text([rows[0], *([*row, ""] for row in rows[1:])]),
+    "R's empty rows": lambda rows: text([*rows, ["NA"] * len(rows[0])]),
     "two files joined": lambda rows: text(rows[:2]) + text([rows[0], *rows[2:]]),
     "pandas' index": lambda rows: text(indexed(rows, "")),
     "pandas' index, read and saved": lambda rows: text(indexed(rows, "Unnamed: 0")),
@@ -201,6 +203,11 @@ def test_a_broken_file_is_refused_with_its_cause(content, message):
     with pytest.raises(InputError, match=message) as refusal:
         read(content)
     assert refusal.value.remedy
+
+
+def test_an_index_and_one_column_have_a_header():
+    table = read_table(b",score\n0,0.5\n1,0.25\n")
+    assert table.column("score") == ["0.5", "0.25"]
 
 
 def test_a_missing_file_or_a_folder_is_refused(tmp_path):

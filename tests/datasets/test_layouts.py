@@ -23,6 +23,12 @@ def test_numeric_columns_are_raters_and_the_others_conditions():
     assert noted(dataset, "frequency", "far higher")
 
 
+def test_a_column_of_mostly_text_is_pointed_out_unless_its_marks_are_declared_missing():
+    content = f"{AB},ana,brais\na,b,1,x\nc,d,2,x\ne,f,3,4\n"
+    assert noted(read(content), "Not taken as raters", "brais")
+    assert raters(read(content, missing=("x",))) == ["ana", "brais"]
+
+
 def test_summaries_and_design_columns_are_not_raters():
     dataset = read(f"{AB},list,Max,SD,Media,dt\na b,a c,1,7,6,6.5,0.71\nd e,d f,2,2,2,2,0\n")
     assert raters(dataset) == ["Max", "SD"]

@@ -10,6 +10,7 @@ import xlsxwriter
 
 from core.runtime import limits
 from core.runtime.errors import LimitError
+from core.runtime.settings import ROOT
 from tests.datasets import files
 
 HEAD = "sentence_a,sentence_b,ana\n"
@@ -91,6 +92,14 @@ def test_each_limit_refuses_within_a_cap_on_memory_and_time(tmp_path, python):
     expected = {name: message for name, (_, message) in cases.items()}
     for name, message in (expected | {"bomb.xlsx": "500 MB", "large.csv": "200 MB"}).items():
         assert message in refusals[name]
+
+
+def test_every_limit_is_in_the_docs_with_its_value():
+    lines = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8").splitlines()
+    for name, value in vars(limits).items():
+        if name.isupper() and name != "MEGABYTE":
+            shown = f"{value // limits.MEGABYTE:,} MB" if "BYTES" in name else f"{value:,}"
+            assert any(f"`{name}`" in line and f"| {shown} |" in line for line in lines), name
 
 
 def test_a_file_exactly_at_the_limits_is_read(monkeypatch):

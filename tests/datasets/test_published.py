@@ -6,12 +6,14 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
-from core.datasets import published
+from core.datasets import catalogue, published
 from core.datasets.repositories import REPOSITORIES, Repository
 from core.runtime.errors import UnavailableError
+from pages.widgets import access
 
-CONTENT = b"fox@hide@bone fox@bury@bone 6\n" * 5000
+CONTENT = b"".join(b"fox@hide@bone%d fox@bury@bone 6\n" % n for n in range(5000))
 FILE = ("maker/set", "data/pairs.txt")
 
 
@@ -101,3 +103,20 @@ def test_the_mirror_is_read_first_and_checked(host, tmp_path, monkeypatch):
     with pytest.raises(UnavailableError, match="not the published file"):
         published.fetch(*FILE)
     assert (mirrored.read_bytes(), host.asked) == (b"edited", [])
+
+
+def test_the_owner_downloads_a_set_with_one_click_and_a_visitor_cannot(host, monkeypatch):
+    entry = catalogue.Entry("foxes", "Foxes", "en", FILE[0], FILE[1:])
+    monkeypatch.setitem(catalogue.ENTRIES, "foxes", entry)
+    script = "from pages.widgets.sources import pick_source\npick_source('foxes')"
+
+    monkeypatch.setattr(access, "role", lambda: access.Role.VISITOR)
+    page = AppTest.from_string(script, default_timeout=60).run()
+    assert "By Makers. Licence: CC0." in page.markdown[0].value
+    assert (len(page.button), host.asked) == (0, [])
+
+    monkeypatch.setattr(access, "role", lambda: access.Role.OWNER)
+    host.fault = "cut"
+    assert "was cut" in page.run().button[0].click().run().error[0].value
+    host.fault = None
+    assert "5,000 pairs" in page.button[0].click().run().caption[0].value

@@ -1,0 +1,75 @@
+from playwright.sync_api import expect
+
+from core.datasets import uploads
+from tests.browser.server import settle
+from tests.datasets.files import WIDE, pairs, read, text, xlsx
+
+FINAL = [
+    ["Xuízos de marzo"],
+    ["Orixinal", "Frase B", "<b>Uxía</b>", "*Brais*"],
+    *([f"a nena pinta {n}", f"=$a$ nena {n}", n, 1 + n // 2] for n in range(1, 8)),
+]
+
+
+def correct_first_column(page, role):
+    """The table is a canvas, so it is worked by keyboard."""
+    page.get_by_test_id("stDataFrame").last.click(position={"x": 40, "y": 52})
+    for key, column in (("ArrowRight", 1), ("ArrowRight", 2)):
+        page.keyboard.press(key)
+        cell = page.get_by_test_id(f"glide-cell-{column}-0").last
+        expect(cell).to_have_attribute("aria-selected", "true")
+    page.keyboard.press("Enter")
+    page.get_by_role("option", name=role, exact=True).click()
+
+
+def test_the_owner_corrects_an_upload_stores_it_and_deletes_it(owner):
+    owner.goto("/agreement")
+    owner.get_by_text("Upload a file").click()
+    book = {"name": "x.xlsx", "mimeType": "", "buffer": xlsx(Piloto=WIDE, Outra=WIDE, Final=FINAL)}
+    owner.locator("input[type=file]").set_input_files(book)
+    expect(owner.get_by_text("several sheets")).to_be_visible()
+    settle(owner)
+    owner.get_by_role("combobox", name="Sheet").click()
+    owner.get_by_role("option", name="Final").click()
+    expect(owner.get_by_text("needs a column for sentence_a")).to_be_visible()
+    settle(owner)
+    correct_first_column(owner, "Sentence A")
+    expect(owner.get_by_text("7 pairs, 2 raters, 14 ratings")).to_be_visible()
+    expect(owner.get_by_text("“<b>Uxía</b>” and “*Brais*”")).to_be_visible()
+    expect(owner.get_by_text("Skipped row 1")).to_be_visible()
+
+    owner.get_by_label("Scale").fill("1-6")
+    owner.get_by_label("Scale").press("Enter")
+    expect(owner.get_by_text("row 9, under “<b>Uxía</b>”")).to_be_visible()
+    expect(owner.get_by_role("button", name="Store and use")).to_have_count(0)
+    owner.get_by_label("Scale").fill("1-7")
+    owner.get_by_label("Scale").press("Enter")
+    expect(owner.get_by_text("on the scale 1–7")).to_be_visible()
+    assert uploads.stored() == []
+
+    settle(owner)
+    owner.get_by_role("button", name="Store and use").click()
+    expect(owner.get_by_text("2 raters on 7 items")).to_be_visible()
+    [upload] = uploads.stored()
+    assert upload.id in owner.url
+    assert pairs(uploads.load(upload.id))[0] == ("1", "a nena pinta 1", "=$a$ nena 1")
+
+    owner.get_by_text("Upload a file").click()
+    owner.get_by_text("Stored uploads").click()
+    settle(owner)
+    owner.get_by_role("button", name="Delete").click()
+    owner.get_by_role("button", name="Delete for good").click()
+    expect(owner.get_by_text("Stored uploads")).to_have_count(0)
+    assert uploads.stored() == []
+
+
+def test_a_visitor_reaches_no_upload_and_no_path(visitor, tmp_path):
+    upload = uploads.store(read(text(WIDE)))
+    path = tmp_path / "private.csv"
+    path.write_text(text(WIDE), encoding="utf-8")
+    for source in (upload.source, path):
+        visitor.goto(f"/agreement?source={source}")
+        expect(visitor.get_by_text("Only the owner can open")).to_be_visible()
+        expect(visitor.get_by_text("Upload a file")).to_have_count(0)
+        expect(visitor.get_by_text("3 raters")).to_have_count(0)
+    uploads.delete(upload.id)
