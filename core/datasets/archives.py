@@ -95,7 +95,10 @@ def _headerless(table: Table) -> Table:
     if [is_numeric(column) for column in table.columns] != [False, False, True]:
         return table
     first, second, scores = table.columns
-    notices = ["There is no header: the columns are taken as two sentences and their mean rating."]
+    notices = [
+        "There is no header: the columns are taken as two sentences and their mean rating. If "
+        f"{headers.listed(first[:1])} is a heading, say so (--header-row {table.numbers[0]})."
+    ]
     if not all(map(_LEMMAS.fullmatch, first)):
         return _with(table, {"sentence_a": first, "sentence_b": second, "rating": scores}, *notices)
     # The published Spanish file has one such slip.

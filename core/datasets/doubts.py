@@ -45,6 +45,8 @@ def check(table: Table, columns: ColumnMap, options: ReadOptions) -> None:
 
 
 def _lacks(table: Table, role: Role, otherwise: str = "") -> InputError:
+    if not any(table.written):
+        otherwise += " If one of its rows is the header, name it (--header-row N)."
     neither = role is Role.SENTENCE_A and not headers.find(table.header, Role.SENTENCE_B)
     wanted = "sentence_a and sentence_b" if neither else role
     return InputError(

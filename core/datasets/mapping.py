@@ -92,9 +92,9 @@ class _Guess:
         for role in SINGLE:
             named = headers.certain(self.free(), role)
             if role in (Role.SENTENCE_A, Role.SENTENCE_B):
-                # Subjects are numbered S1 and S2 too, and raters lettered A and B.
-                short = [h for h in named + headers.possible(self.free(), role) if len(h) <= 2]
-                named = [h for h in named if h not in short] + self.textual(short)
+                # Raters may be lettered A and B, and a survey's items headed "Sentence 1".
+                plain = [h for h in named if headers.key(h) == headers.key(role)]
+                named = plain + self.textual(named + headers.possible(self.free(), role))
             elif role is Role.RATING:
                 # A column "similarity" may hold a condition, high or low.
                 named = [h for h in named if headers.key(h) == "rating" or self.numeric([h])]

@@ -90,7 +90,7 @@ def _upload(source: str) -> Dataset:
 
 def _choices() -> dict[str, str]:
     """Each source that this user may choose, with its label."""
-    choices = {}
+    choices: dict[str, str] = {}
     if access.is_owner():
         with user_errors():
             choices |= {sources.STUDY + name: f"Study: {name}" for name in sources.study_names()}

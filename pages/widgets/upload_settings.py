@@ -46,6 +46,7 @@ _CONTROLS = {
     "missing": "“Also means no rating”",
     "delimiter": "“Separator”",
     "encoding": "“Encoding”",
+    "header-row": "“Header row”",
 }
 _FLAG = re.compile(rf"\(--({'|'.join(_CONTROLS)})\b[^()]*\)")
 _AUTOMATIC = "Automatic"

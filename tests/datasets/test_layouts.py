@@ -215,6 +215,11 @@ def test_qualtrics(content):
     assert noted(dataset, "previews")
 
 
+def test_a_surveys_items_headed_sentence_are_not_sentences():
+    dataset = read("rater,Sentence 1,Sentence 2,Sentence 3\nx,1,2,3\ny,2,3,4\n")
+    assert list(dataset.mean_ratings()) == [1.5, 2.5, 3.5]
+
+
 def test_anonymous_respondents_are_not_one_rater():
     content = "ID,Start time,Email,p,q\n1,9:00,anonymous,1,2\n2,9:05,anonymous,3,4\n"
     assert ratings(read(content)) == {("p", "1"): 1, ("q", "1"): 2, ("p", "2"): 3, ("q", "2"): 4}
