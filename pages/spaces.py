@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.widgets import access
 from pages.widgets.spaces_build import show_builder
-from pages.widgets.spaces_list import show_spaces
+from pages.widgets.spaces_list import show_inside, show_spaces
 
 access.refuse_raters()
 
@@ -14,9 +14,10 @@ st.write(
     "“object of *catch*”. The dependency model composes those vectors."
 )
 show_spaces()
-
-st.header("Build a space")
 if access.is_owner():
     show_builder()
 else:
     access.sign_in_hint("build a space from a corpus")
+
+st.header("Inside a space")
+show_inside()

@@ -12,7 +12,7 @@ from ..corpus.blocks import SourceFile, read_blocks
 from ..corpus.concordance import writing_index
 from ..corpus.counting import Counts, count_block, merge
 from ..corpus.mending import check_language
-from ..corpus.relations import CONTENT_TAGS
+from ..corpus.relations import CONTENT_TAGS, OTHER_TAGS
 from ..corpus.streams import check_output, corpus_files
 from ..runtime.errors import InputError
 from ..runtime.progress import Progress, silent, stage
@@ -86,7 +86,7 @@ def _check_parsed(counts: Counts) -> None:
     if not counts.tokens:
         raise InputError("The corpus has no words.", "Give CoNLL-U files with sentences in them.")
     if counts.words.filter(pl.col("tag").is_in(list(CONTENT_TAGS))).is_empty():
-        tags = ", ".join(counts.words["tag"].unique().sort().head(6))
+        tags = _some_tags(counts.words)
         raise InputError(
             f"No word in the corpus is tagged NOUN, PROPN, VERB, ADJ or ADV. Its tags: {tags}.",
             "The fourth field needs universal tags. `parella parse` writes them.",
@@ -99,6 +99,10 @@ def _check_parsed(counts: Counts) -> None:
         )
 
 
+def _some_tags(words: pl.DataFrame) -> str:
+    return ", ".join(words["tag"].unique().sort().head(6))
+
+
 def _too_small(counts: Counts, recipe: Recipe) -> InputError:
     return InputError(
         f"The space would be empty: in {counts.tokens:,} tokens, no lemma that occurs "
@@ -108,6 +112,12 @@ def _too_small(counts: Counts, recipe: Recipe) -> InputError:
 
 
 def _notices(counts: Counts, summary: Summary) -> Iterator[str]:
+    odd = counts.words.filter(~pl.col("tag").is_in([*CONTENT_TAGS, *OTHER_TAGS]))
+    if odd.height:
+        yield (
+            f"Tokens without a universal tag were left out: {odd['count'].sum():,} of "
+            f"{counts.tokens:,}, tagged {_some_tags(odd)}."
+        )
     # A large space is not scant, and measuring its share would take seconds.
     if summary.cells < 500_000 and (share := _share_kept(counts, summary.recipe)) < SCANT_SHARE:
         yield (

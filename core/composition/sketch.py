@@ -5,8 +5,10 @@ import unicodedata
 import numpy as np
 import pandas as pd
 
-from ..corpus.relations import OBJECT, TAG_NAMES, Word, describe, relation_name
+from ..corpus.relations import OBJECT, TAG_NAMES, VERB, Word, describe, relation_name
 from .space import Space
+
+_EXAMPLES = ("catch", "presentar")
 
 
 def look_up(space: Space, typed: str) -> list[Word]:
@@ -19,7 +21,10 @@ def look_up(space: Space, typed: str) -> list[Word]:
 
 
 def example_word(space: Space) -> Word:
-    """A word that shows the space well: the verb with the most objects, or else any word."""
+    """A word that shows the space well: a polysemous verb, or else the one with most objects."""
+    for lemma in _EXAMPLES:
+        if space.row(word := Word(lemma, VERB)) is not None:
+            return word
     has_vector = np.diff(space.counts.indptr) > 0
     return space.words[int(np.argmax(has_vector + np.diff(space.arguments[OBJECT].indptr)))]
 

@@ -50,6 +50,7 @@ def read_tokens(block: Block) -> pl.DataFrame:
     """
     words, others = _lines(block)
     _check_fields(words, others, block)
+    words = words.with_columns(pl.col("form", "lemma", "upos", "head", "deprel").str.strip_chars())
     words = words.select(
         "line",
         "form",
@@ -151,7 +152,7 @@ def _field_error(block: Block, line: int) -> InputError:
     remedy = "CoNLL-U has ten fields on a line, separated by tabs, with _ for a missing value."
     if len(fields) == 1:
         remedy += " Raw text goes through `parella parse` first."
-    shown = text.replace("\t", " ")[:60]
+    shown = " ".join(text.split())[:60]
     return _error(block, line, f"“{shown}” has {len(fields)} of 10 tab-separated fields", remedy)
 
 

@@ -8,6 +8,10 @@ NOUN, VERB, ADJ, ADV = "NOUN", "VERB", "ADJ", "ADV"
 CONTENT_TAGS = {NOUN: NOUN, "PROPN": NOUN, VERB: VERB, ADJ: ADJ, ADV: ADV}
 """The universal tags that count, and the tag under which each is counted."""
 
+OTHER_TAGS = {"ADP", "AUX", "CCONJ", "DET", "INTJ", "NUM", "PART", "PRON", "PUNCT", "SCONJ", "SYM"}
+OTHER_TAGS |= {"X", "CONJ", "SPACE"}
+"""The rest of the universal tags, with UD v1's `CONJ` and spaCy's `SPACE`."""
+
 TAG_NAMES = {NOUN: "noun", VERB: "verb", ADJ: "adjective", ADV: "adverb"}
 
 SUBJECT = "subj"

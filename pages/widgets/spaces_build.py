@@ -12,11 +12,7 @@ from pages.widgets.text import plain, user_errors
 
 
 def show_builder() -> None:
-    st.write(
-        "A space is counted from parsed text in CoNLL-U, plain or compressed (gz, bz2, xz, zst). "
-        "Raw text goes through `parella parse` first."
-    )
-    with st.form("build-space"):
+    with st.expander("Build a space from your corpus"), st.form("build-space", border=False):
         _form()
     job = show_job(library.JOB)
     if job and isinstance(job.result, dict) and job.result["name"] in registry.own_spaces():
@@ -28,6 +24,10 @@ def show_builder() -> None:
 
 
 def _form() -> None:
+    st.write(
+        "A space is counted from parsed text in CoNLL-U, plain or compressed (gz, bz2, xz, zst). "
+        "Raw text goes through `parella parse` first."
+    )
     left, right = st.columns((3, 1))
     title = left.text_input("Name", max_chars=limits.NAME_CHARACTERS, placeholder="News 2024")
     language = right.text_input("Language code", max_chars=10, placeholder="gl")

@@ -16,23 +16,27 @@ _WHOLE = st.column_config.NumberColumn(format="localized")
 
 def show_spaces() -> None:
     names = registry.available_spaces(own=access.is_owner())
-    summaries = _summaries(names)
     counted = dict.fromkeys(("Words", "Contexts", "Tokens"), _WHOLE)
-    show_table(_table(summaries), "spaces", columns=counted)
+    show_table(_table(_summaries(names)), "spaces", columns=counted)
     if depfunc.NAME not in names and access.is_owner():
         _offer_download()
 
-    st.header("Inside a space")
+
+def show_inside() -> None:
+    """The space that the address names, if this role may see it."""
+    names = registry.available_spaces(own=access.is_owner())
     asked = st.query_params.get("space")
-    start = names.index(asked) if asked in names else 0
-    name = st.selectbox("Space", names, start, width=320)
-    st.query_params["space"] = name
-    if name in summaries:
-        _show_origin(name, summaries[name])
-        with user_errors():
-            show_word(name)
+    st.session_state["spaces-chosen"] = asked if asked in names else names[0]
+    name = st.selectbox("Space", names, key="spaces-chosen", on_change=_put_in_address, width=320)
+    with user_errors():
+        _show_origin(name, registry.read_summary(name))
+        show_word(name)
     if name not in registry.PUBLIC:
         _offer_removal(name)
+
+
+def _put_in_address() -> None:
+    st.query_params["space"] = st.session_state["spaces-chosen"]
 
 
 def _summaries(names: list[str]) -> dict[str, Summary]:

@@ -26,13 +26,15 @@ def show_word(name: str) -> None:
         f"The {TAG_NAMES[word.tag]} *{plain(word.lemma)}* has {len(table):,} contexts. Its "
         f"strongest is “{plain(table['context'].iloc[0])}”, seen {table['count'].iloc[0]:,} times."
     )
+    title = f"{name} {word.lemma} {word.tag} contexts"
     left, right = st.columns((2, 3))
     with left:
-        show_figure(_bars(table.head(_BARS)), "strongest contexts")
+        bar = show_figure(_bars(table.head(_BARS)), title, clickable=True)
     with right:
-        clicked = _show_contexts(table, f"{name} {word.lemma} {word.tag}", space)
+        row = _show_contexts(table, title, space)
     if registry.has_corpus_lines(name):
-        _show_lines(name, space, word, table.index[clicked or 0])
+        clicked = bar[0] if bar and row is None else table.index[row or 0]
+        _show_lines(name, space, word, clicked)
     else:
         st.caption("This space holds counts and no sentences, so it has no corpus lines to show.")
 
@@ -55,6 +57,7 @@ def _bars(table: pd.DataFrame) -> go.Figure:
     bars = go.Bar(
         x=table["association"],
         y=[chart_text(context) for context in table["context"]],
+        customdata=[[column] for column in table.index.tolist()],
         orientation="h",
         marker_color=palette.BLUE,
         hovertemplate="%{y}: %{x:,.0f}<extra></extra>",
@@ -71,13 +74,13 @@ def _show_contexts(table: pd.DataFrame, name: str, space: Space) -> int | None:
         "Association": st.column_config.NumberColumn(format="%.1f"),
         value: st.column_config.NumberColumn(format="%.2f"),
     }
-    return show_table(shown, f"contexts {name}", columns=formats, clickable=True)
+    return show_table(shown, name, columns=formats, clickable=True)
 
 
 def _show_lines(name: str, space: Space, word: Word, column: int) -> None:
     context = space.context(column)
     st.subheader(f"Corpus lines: {plain(word.lemma)}, {plain(describe(context))}", anchor=False)
-    st.caption("Click a context in the table for its lines.")
+    st.caption("Click another context for its lines.")
     for line in registry.corpus_lines(name, word, context):
         text = "".join(
             f"<b>{html.escape(piece)}</b>" if marked else html.escape(piece)

@@ -1,4 +1,5 @@
 import gzip
+import re
 
 from playwright.sync_api import expect
 
@@ -25,13 +26,24 @@ def test_a_visitor_looks_inside_the_bundled_spaces_only(visitor, tmp_path):
     assert "Private notes" not in visitor.content()
     expect(visitor.get_by_role("button", name="Build")).to_have_count(0)
 
-    enter(visitor.get_by_role("textbox", name="Word"), "caught")
-    expect(visitor.get_by_text("The verb catch has 500 contexts")).to_be_visible()
+    enter(visitor.get_by_role("textbox", name="Word"), "threw")
+    expect(visitor.get_by_text("The verb throw has 500 contexts")).to_be_visible()
     expect(visitor.get_by_text("no corpus lines to show")).to_be_visible()
+
+    for name, corpus in (
+        ("gl-parlamint", "ParlaMint-ES-GA"),
+        ("gl-depfunc", "approximate Table 2"),
+    ):
+        settle(visitor)
+        visitor.get_by_role("combobox", name="Space").click()
+        visitor.get_by_role("option", name=name).click()
+        expect(visitor.get_by_text(corpus)).to_be_visible()
+        expect(visitor).to_have_url(re.compile(f"space={name}$"))
 
 
 def test_the_owner_builds_from_an_upload_reads_its_lines_and_removes_it(owner, served):
     owner.goto("/spaces")
+    owner.get_by_text("Build a space from your corpus").click()
     enter(owner.get_by_role("textbox", name="Name", exact=True), "../Two *sentences*")
     upload = {"name": "two.conllu.gz", "mimeType": "application/gzip"}
     owner.locator("input[type=file]").set_input_files(

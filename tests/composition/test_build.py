@@ -120,6 +120,11 @@ def test_a_space_records_what_it_was_built_from(build, parella, path):
     assert space.readings("xoán") == [("xoán", "NOUN", 1)]
 
 
+def test_tags_that_are_not_universal_are_named(build):
+    built = build(GALICIAN.replace("\tPROPN\t", "\tNNP\t"), *EVERYTHING)
+    assert (built.code, "1 of 14, tagged NNP" in built.err) == (0, True)
+
+
 def test_mending_replaces_a_lemma_that_is_no_word(build, path):
     text = conllu("Ana/Ana/PROPN/2/nsubj dixo/derer/VERB/0/root cousas/cousa/NOUN/2/obj")
     assert "--language" in build(text, *EVERYTHING, "--mend-lemmas").err

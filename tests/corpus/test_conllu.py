@@ -62,6 +62,7 @@ SAVED = {
     "no blank lines": lambda text: text.replace("\n\n", "\n").encode(),
     "more blank lines": lambda text: ("\n\n" + text.replace("\n\n", "\n\n\n\n")).encode(),
     "trailing spaces": lambda text: text.replace("\n", " \n").encode(),
+    "padded fields": lambda text: text.replace("\tVERB\t", " \t VERB \t").encode(),
     "trailing tabs": lambda text: text.replace("\n", "\t\n").encode(),
     **{kind: lambda text, pack=pack: pack(text.encode()) for kind, pack in PACKERS.items()},
     **{
@@ -162,7 +163,7 @@ def test_any_form_is_read_as_it_was_written(written):
         for forms in written
     )
     assert [[token.form for token in sentence] for sentence in read(text)] == [
-        [unicodedata.normalize("NFC", form) for form in forms] for forms in written
+        [unicodedata.normalize("NFC", form.strip()) for form in forms] for forms in written
     ]
 
 
