@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from ..corpus.mending import check_language
+from ..corpus.staging import Upload, errors_without, stage_uploads
 from ..corpus.streams import corpus_files
 from ..runtime import jobs, settings
 from ..runtime.errors import InputError
-from ..runtime.files import atomic, slug
+from ..runtime.files import slug
 from ..runtime.progress import Progress
 from . import registry
 from .build import build_space
@@ -26,11 +27,11 @@ def start_build(
     origin: Origin,
     recipe: Recipe,
     *,
-    uploads: Sequence[tuple[str, bytes]] = (),
+    uploads: Sequence[Upload] = (),
     path: str = "",
     index: bool = False,
 ) -> None:
-    """Build from uploads (name and content) or a path. The title gives the space its name.
+    """Build from uploads or a path. The title gives the space its name.
 
     The job's result has the space's `name`, and `notices`.
     """
@@ -42,7 +43,7 @@ def start_build(
     if bool(uploads) == bool(path):
         raise InputError("A space needs one corpus.", "Upload CoNLL-U files, or give a path.")
     _clear_leftovers()
-    files = _staged(uploads) if uploads else corpus_files([_expanded(path)])
+    files = stage_uploads(uploads, _staging()) if uploads else corpus_files([_expanded(path)])
     arguments = {
         "name": name,
         "files": [str(file.absolute()) for file in files],
@@ -62,18 +63,15 @@ def build_job(
     progress: Progress,
 ) -> dict[str, object]:
     try:
-        built = build_space(
-            [Path(file) for file in files],
-            registry.own_path(name),
-            Recipe(**recipe),
-            Origin(**origin),
-            index=index,
-            progress=progress,
-        )
-    except InputError as error:
-        # The owner knows an upload by its name, and not by where it waited.
-        cause = error.cause.replace(f"{_staging()}/", "")
-        raise InputError(cause, error.remedy) from error
+        with errors_without(_staging()):
+            built = build_space(
+                [Path(file) for file in files],
+                registry.own_path(name),
+                Recipe(**recipe),
+                Origin(**origin),
+                index=index,
+                progress=progress,
+            )
     finally:
         shutil.rmtree(_staging(), ignore_errors=True)
     return {"name": name, "notices": built.notices}
@@ -104,18 +102,6 @@ def _expanded(path: str) -> Path:
 
 def _staging() -> Path:
     return settings.home("cache", "uploaded-corpus")
-
-
-def _staged(uploads: Sequence[tuple[str, bytes]]) -> list[Path]:
-    files: list[Path] = []
-    for name, data in uploads:
-        file = _staging() / ".".join(map(slug, name.split(".")[:3]))
-        if file in files:
-            file = file.with_name(f"{len(files) + 1}_{file.name}")
-        with atomic(file) as scratch:
-            scratch.write_bytes(data)
-        files.append(file)
-    return files
 
 
 def _clear_leftovers() -> None:
