@@ -54,7 +54,7 @@ def stages() -> None:
         "search": timed(lambda: association_search(text, links, THETA, least.candidate)),
         "matching": timed(lambda: Matcher(grammar).match(text)),
     }
-    words = np.count_nonzero(text.tokens != END)
+    words = int(np.count_nonzero(text.tokens != END))
     theirs = _peer(material, grammar)
     titles = {
         "counting": "Counting and ΔP",

@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from .decodable import tile
 from .grammar import Grammar
 from .text import SKIPPED_TAGS, TAGS, Word, normal_form, text_of
@@ -27,8 +25,8 @@ class Analysis:
     unknown: Sequence[str]
     bits: float
     """The decodable length for someone who has the grammar, at its stored counts."""
-    saved: float
-    """How many bits more it would take with every word a literal."""
+    baseline: float
+    """The same with no constructions."""
 
     @property
     def constructions(self) -> set[int]:
@@ -49,14 +47,18 @@ class Analysis:
 
     @property
     def saved_per_word(self) -> float:
-        return self.saved / len(self.words)
+        return (self.baseline - self.bits) / len(self.words)
 
 
 def analyse(grammar: Grammar, lines: Sequence[Sequence[Word]]) -> list[Analysis]:
     text = text_of(lines)
     matches = grammar.match(text)
     tiles = tile(matches, grammar.gains)
-    literal_price, end_price = _prices(grammar)
+    uses, origin = [found.uses for found in grammar.constructions], grammar.origin
+    prices = (
+        _prices(uses, grammar.literals, origin.held_out_lines),
+        _prices([], origin.held_out_words, origin.held_out_lines),
+    )
     analyses = []
     for words, first in zip(lines, text.starts.tolist(), strict=True):
         spans = [
@@ -64,10 +66,11 @@ def analyse(grammar: Grammar, lines: Sequence[Sequence[Word]]) -> list[Analysis]
             for at in range(len(words))
             for found in sorted(matches.at.row(first + at).tolist())
         ]
-        saved = math.fsum(grammar.gains[span.construction] for span in spans if span.tiled)
-        literals = math.fsum(grammar.background.bits(word) + literal_price for word in words)
+        gained = math.fsum(grammar.gains[span.construction] for span in spans if span.tiled)
+        spelled = math.fsum(map(grammar.background.bits, words))
+        bits, baseline = (spelled + len(words) * literal + end for literal, end in prices)
         unknown = [form for form, _ in words if not grammar.tagger.knows(form)]
-        analyses.append(Analysis(words, spans, unknown, literals + end_price - saved, saved))
+        analyses.append(Analysis(words, spans, unknown, bits - gained, baseline))
     return analyses
 
 
@@ -91,9 +94,7 @@ def _parser_tagger(spec: str) -> Callable[[str], list[Word]]:
     ]
 
 
-def _prices(grammar: Grammar) -> tuple[float, float]:
-    """The bits of one LITERAL and of one END."""
-    uses = np.array([construction.uses for construction in grammar.constructions], np.int64)
-    lines = grammar.origin.held_out_lines
-    symbols = uses.sum() + grammar.literals + lines + (len(uses) + 2) / 2
-    return math.log2(symbols / (grammar.literals + 0.5)), math.log2(symbols / (lines + 0.5))
+def _prices(uses: Sequence[int], literals: int, lines: int) -> tuple[float, float]:
+    """The bits of one LITERAL and of one END, at these counts."""
+    symbols = sum(uses) + literals + lines + (len(uses) + 2) / 2
+    return math.log2(symbols / (literals + 0.5)), math.log2(symbols / (lines + 0.5))

@@ -65,7 +65,7 @@ class Background:
             *(by_tag[tag] for tag in inventory.tags),
             *(sum(self.lexicon[word] for word in members) for members in inventory.classes),
         ]
-        return np.log2(self.total / np.array(counts, float))
+        return np.array([math.log2(self.total / count) for count in counts])
 
 
 def estimate_background(frequencies: Mapping[Word, int]) -> Background:

@@ -71,7 +71,8 @@ def gamma(number: int) -> int:
 
 def construction_bits(inventory: Inventory, constructions: Sequence[Slots]) -> Floats:
     lengths = [gamma(len(slots) - SHORTEST + 1) for slots in constructions]
-    return inventory.costs(constructions) + np.array(lengths, float)
+    bits: Floats = inventory.costs(constructions) + lengths
+    return bits
 
 
 @compiled

@@ -36,6 +36,9 @@ TAG_NAMES = {
 }
 NAMING_WORDS = 3
 
+Chain = tuple[tuple[float, float] | None, ...]
+Fillers = tuple[tuple[str, ...], ...]
+
 
 class Search(StrEnum):
     FREQUENCY = "frequency"
@@ -64,9 +67,9 @@ class Construction:
     """Tiles in the decodable code of the held-out text."""
     bits_saved: float
     """How much longer the held-out text's description would be without it, its own cost paid."""
-    delta_p: tuple[tuple[float, float] | None, ...]
+    delta_p: Chain
     """(LR, RL) between adjacent slots; None for a pair too rare to have been kept."""
-    fillers: tuple[tuple[str, ...], ...]
+    fillers: Fillers
     """The commonest words in each slot."""
 
 
@@ -159,8 +162,4 @@ class Grammar:
         return tuple(self.slot(constraint) for constraint in self.slots[number])
 
     def label(self, number: int) -> str:
-        return label_of(self.described(number))
-
-
-def label_of(slots: Sequence[Slot]) -> str:
-    return " + ".join(slot.label for slot in slots)
+        return " + ".join(slot.label for slot in self.described(number))

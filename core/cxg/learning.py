@@ -19,7 +19,7 @@ from .classes import learn_classes
 from .decodable import best_tiling
 from .delta_p import Links, count_shard, links_of
 from .frequency_search import frequency_search
-from .grammar import Construction, Grammar, Origin, Score, Search, Thresholds
+from .grammar import Construction, Fillers, Grammar, Origin, Score, Search, Thresholds
 from .matching import Matcher
 from .reading import Corpus
 from .scoring import Scorer
@@ -180,7 +180,7 @@ def select(
         greedy_bits=round(greedy_bits, 1),
         tabu_bits=round(tabu_bits, 1),
     )
-    selected = [pool.candidates[number] for number in chosen]
+    selected = [pool.candidates[number] for number in chosen.tolist()]
     return Grammar(
         origin,
         scorer.inventory,
@@ -217,7 +217,7 @@ def _count(shard: Encoded, matcher: Matcher) -> Longs:
     return matcher.match(shard).counts
 
 
-def _fillers(text: Text, starts: Ints, length: int) -> tuple[tuple[str, ...], ...]:
+def _fillers(text: Text, starts: Ints, length: int) -> Fillers:
     slots = (Counter(text.tokens[starts + slot].tolist()) for slot in range(length))
     return tuple(
         tuple(dict.fromkeys(text.types[token][0] for token, _ in counts.most_common(FILLERS)))

@@ -43,12 +43,11 @@ def published_score(matches: Matches, costs: Floats, words: int) -> PublishedSco
 
 
 def match_bits(counts: Longs, words: int) -> Floats:
-    return counts * np.log2(words / np.maximum(counts, 1))
+    return np.asarray(counts * np.log2(words / np.maximum(counts, 1)), float)
 
 
 def regret(uncovered: int | Longs) -> Floats:
-    bits: Floats = 2 * uncovered * np.log2(np.maximum(uncovered, 1))
-    return bits
+    return np.asarray(2 * uncovered * np.log2(np.maximum(uncovered, 1)), float)
 
 
 class Covering:

@@ -92,7 +92,8 @@ class Retiling:
         )
         costs = problem.costs[moves]
         grammar = np.where(adding, gamma(size + 2) + costs, gamma(max(size, 1)) - costs)
-        return data + grammar - gamma(size + 1)
+        changes: Floats = data + grammar - gamma(size + 1)
+        return changes
 
     def toggle(self, construction: int) -> None:
         """An addition takes the gain that `changes` last gave it."""

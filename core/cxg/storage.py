@@ -10,7 +10,7 @@ from pydantic import Field, FiniteFloat
 from .background import STOP, Background
 from .decodable import SHORTEST
 from .documents import Format
-from .grammar import Construction, Grammar, Origin
+from .grammar import Chain, Construction, Fillers, Grammar, Origin
 from .slots import Inventory
 from .tagging import TagCounts
 from .text import TAGS
@@ -61,7 +61,7 @@ def save_grammar(grammar: Grammar, path: Path) -> None:
     stored = _File(
         origin=grammar.origin,
         constructions=[
-            _Construction(**vars(found) | {"slots": tuple(inventory.names[n] for n in found.slots)})
+            _Construction(tuple(inventory.names[slot] for slot in found.slots), *_figures(found))
             for found in grammar.constructions
         ],
         classes=[
@@ -90,7 +90,7 @@ def read_grammar(path: Path) -> Grammar:
     if fault := _vocabulary_fault(stored, background) or _construction_fault(stored, numbers):
         raise GRAMMAR.damaged(path, fault)
     constructions = [
-        Construction(**vars(found) | {"slots": tuple(numbers[name] for name in found.slots)})
+        Construction(tuple(numbers[name] for name in found.slots), *_figures(found))
         for found in stored.constructions
     ]
     tag_counts = TagCounts(
@@ -99,6 +99,10 @@ def read_grammar(path: Path) -> Grammar:
     return Grammar(
         stored.origin, inventory, background, tag_counts, stored.contractions, constructions
     )
+
+
+def _figures(found: Construction | _Construction) -> tuple[int, int, float, Chain, Fillers]:
+    return found.frequency, found.uses, found.bits_saved, found.delta_p, found.fillers
 
 
 def _vocabulary_fault(stored: _File, background: Background) -> str | None:

@@ -78,7 +78,8 @@ class Tagger:
     def tag(self, sentence: str) -> list[Word]:
         """The sentence's words, without punctuation, each with its likeliest tag."""
         written = _WORD.findall(unicodedata.normalize("NFC", sentence).replace("’", "'"))
-        forms, name_odds = [], []
+        forms: list[str] = []
+        name_odds: list[float] = []
         for place, word in enumerate(written):
             parts = self._split(normal_form(word))
             forms.extend(parts)
@@ -127,7 +128,8 @@ class Tagger:
         else:
             alike = np.array(self._endings.get(_ending(form), []), int)
             counts = np.bincount(alike, minlength=EDGE) + self._unknown
-        return np.log(counts / self._totals)
+        emissions: Floats = np.log(counts / self._totals)
+        return emissions
 
 
 def _ending(form: str) -> str:

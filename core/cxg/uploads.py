@@ -8,16 +8,14 @@ from pathlib import Path
 
 from ..runtime import jobs, settings
 from ..runtime.errors import InputError
-from ..runtime.files import atomic, slug
+from ..runtime.files import slug
 from ..runtime.progress import Progress, silent, stage
+from ..runtime.staging import File, staged, without_folder
 from . import registry
 from .count_matrix import CountMatrix, Unit, count_files
 from .grammar import Grammar, Score, Search
 
 JOB = "learn-grammar"
-
-File = tuple[str, bytes]
-"""A name and the content."""
 
 
 @dataclass(frozen=True)
@@ -43,8 +41,8 @@ def start_learning(request: Request, corpus: Sequence[File], vectors: Sequence[F
     # One job runs at a time, so this also clears what a cancelled one left.
     shutil.rmtree(_folder(), ignore_errors=True)
     files = {
-        "corpus": [str(path) for path in _kept(corpus, _folder() / "corpus")],
-        "vectors": [str(path) for path in _kept(vectors, _folder() / "vectors")],
+        "corpus": [str(path) for path in staged(corpus, _folder() / "corpus")],
+        "vectors": [str(path) for path in staged(vectors, _folder() / "vectors")],
     }
     jobs.start(JOB, f"Learning {title}", learn_upload, asdict(request) | {"title": title} | files)
 
@@ -80,7 +78,7 @@ def learn_upload(
             except TooSmallError as error:
                 compare, notices = False, (*notices, f"No comparison. {error.cause}")
     except InputError as error:
-        raise _without_folder(error, _folder() / "corpus") from None
+        raise without_folder(error, _folder() / "corpus") from None
     finally:
         shutil.rmtree(_folder(), ignore_errors=True)
     size = len(grammar.slots)
@@ -90,28 +88,10 @@ def learn_upload(
 def count_upload(grammar: Grammar, files: Sequence[File], unit: Unit) -> CountMatrix:
     with tempfile.TemporaryDirectory(dir=settings.home("cache")) as folder:
         try:
-            return count_files(grammar, _kept(files, Path(folder)), unit)
+            return count_files(grammar, staged(files, Path(folder)), unit)
         except InputError as error:
-            raise _without_folder(error, Path(folder)) from None
+            raise without_folder(error, Path(folder)) from None
 
 
 def _folder() -> Path:
     return settings.home("cache", "grammar-upload")
-
-
-def _kept(files: Sequence[File], folder: Path) -> list[Path]:
-    """Under safe names that keep their endings."""
-    paths: list[Path] = []
-    for name, content in files:
-        path = folder / ".".join(slug(part) for part in name.rsplit(".", 2))
-        if path in paths:
-            path = path.with_name(f"{len(paths) + 1}.{path.name}")
-        with atomic(path) as scratch:
-            scratch.write_bytes(content)
-        paths.append(path)
-    return paths
-
-
-def _without_folder(error: InputError, folder: Path) -> InputError:
-    """The owner knows an upload by its name, and not by where it was kept."""
-    return InputError(error.cause.replace(f"{folder}/", ""), error.remedy)

@@ -45,8 +45,8 @@ def _show_pair(name: str, grammar: Grammar, pair: Pair, a: Analysis, b: Analysis
     for column, (side, text, sentence) in zip(st.columns(2, gap="large"), sides, strict=True):
         with column:
             st.markdown(
-                f"**Sentence {side}** takes {sentence.bits_per_word:.1f} bits a word; "
-                f"constructions save {sentence.saved_per_word:.1f}."
+                f"**Sentence {side}** takes {sentence.bits_per_word:.1f} bits a word, against "
+                f"{sentence.baseline / len(sentence.words):.1f} with no grammar."
             )
             shared = [span for span in sentence.spans if span.construction in in_both]
             own = [span for span in sentence.spans if span.construction not in in_both]

@@ -23,6 +23,7 @@ from tests.cxg.toys import toy_lines
         ("en-wiki", "They work at the work.", "they/PRON work/VERB at/ADP the/DET work/NOUN"),
         ("en-wiki", "She didn’t snorgle", "she/PRON did/AUX n't/PART snorgle/VERB"),
         ("en-wiki", "The king's 3.5 zorbs", "the/DET king/NOUN 's/PART 3.5/NUM zorbs/NOUN"),
+        ("en-wiki", "We met King", "we/PRON met/VERB king/PROPN"),
         ("gl-parlamint", "O prezo do mel", "o/DET prezo/NOUN de/ADP o/DET mel/NOUN"),
         ("en-wiki", " ?! ", ""),
     ],
@@ -37,6 +38,7 @@ def test_sentences_cost_about_what_the_code_charges_for_them(toy_grammar):
     analyses = analyse_sentences(toy_grammar, texts)
     score = score_text(toy_grammar, text_of(one.words for one in analyses)).decodable
     assert sum(one.bits for one in analyses) == pytest.approx(score.parse + score.fillers, rel=0.01)
+    assert sum(one.baseline for one in analyses) == pytest.approx(score.baseline, rel=0.01)
     for one in analyses:
         tiled = [at for span in one.spans if span.tiled for at in range(span.start, span.stop)]
         assert len(tiled) == len(set(tiled)) == one.covered

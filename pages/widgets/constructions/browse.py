@@ -1,5 +1,7 @@
 """The list of a grammar's constructions, and all about one of them."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from core.cxg import browsing, examples, registry
@@ -49,8 +51,8 @@ def _show_list(name: str, grammar: Grammar) -> int | None:
     clicked = slots.show_slot_table(
         [grammar.described(number) for number in numbers],
         browsing.construction_table(grammar, numbers)[["Frequency", "Bits saved"]],
-        "constructions",
-        key=f"constructions-list-{name}-{query}-{kinds}",
+        " ".join(["constructions", Path(name).name, query, *(kind.name for kind in kinds)]),
+        clickable=True,
     )
     if clicked is not None:
         st.query_params["construction"] = str(numbers[clicked] + 1)

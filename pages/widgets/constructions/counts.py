@@ -7,6 +7,7 @@ from core.cxg.count_matrix import CountMatrix, Unit, count_texts
 from core.cxg.examples import written_sentences
 from core.cxg.grammar import Grammar
 from core.runtime import limits
+from core.runtime.staging import File
 from pages.widgets import access
 
 _OPENING_TEXTS = 8
@@ -46,7 +47,7 @@ def _from_files(name: str) -> CountMatrix | None:
 
 
 @st.cache_resource(max_entries=2, show_spinner="Counting constructions")
-def _counted(name: str, fingerprint: str, files: list[uploads.File], unit: Unit) -> CountMatrix:
+def _counted(name: str, fingerprint: str, files: list[File], unit: Unit) -> CountMatrix:
     return uploads.count_upload(registry.load_grammar(name), files, unit)
 
 

@@ -47,17 +47,16 @@ def _show_analysis(name: str, grammar: Grammar, sentence: Analysis) -> None:
     others = [span for span in sentence.spans if not span.tiled]
     if not sentence.is_understood:
         st.warning("The grammar knows under half of these words. Is this its language?")
-    if tiled:
-        st.markdown(
-            f"The grammar encodes this sentence in **{sentence.bits:.0f} bits**. Its "
-            f"constructions cover {sentence.covered} of {len(sentence.words)} words, and save "
-            f"**{sentence.saved:.1f} bits**. Click one to open it."
-        )
-    else:
-        st.markdown(
-            f"No construction makes this sentence shorter than its **{sentence.bits:.0f} bits** "
-            "word by word. A construction takes three words or more."
-        )
+    cover = (
+        f"Constructions cover {sentence.covered} of its {len(sentence.words)} words. Click one to "
+        "open it."
+        if tiled
+        else "No construction helps with it. A construction takes three words or more."
+    )
+    st.markdown(
+        f"The grammar encodes this sentence in **{sentence.bits:.0f} bits**, against "
+        f"{sentence.baseline:.0f} with no grammar. {cover}"
+    )
     slots.show_overlay(name, grammar, sentence, tiled)
     slots.show_legend()
     if sentence.unknown:

@@ -8,12 +8,11 @@ import streamlit as st
 
 from core.cxg.analysis import Analysis, Span
 from core.cxg.examples import Example
-from core.cxg.grammar import TAG_NAMES, Grammar, Slot, label_of
+from core.cxg.grammar import TAG_NAMES, Grammar, Slot
 from core.cxg.slots import Kind
 from core.runtime import palette
-from core.runtime.files import slug
-from core.runtime.spreadsheets import csv_bytes
 from pages.widgets import links
+from pages.widgets.figures import show_table
 
 KINDS = {Kind.LEX: "one word", Kind.SYN: "part of speech", Kind.SEM: "class of words"}
 COLOURS = {Kind.LEX: palette.ORANGE, Kind.SYN: palette.SKY, Kind.SEM: palette.GREEN}
@@ -81,48 +80,42 @@ def show_examples(examples: Iterable[Example]) -> None:
     _show("".join(lines))
 
 
+class _Chips(list[str]):
+    """A list in the table, and one label in its CSV."""
+
+    def __str__(self) -> str:
+        return " + ".join(self)
+
+
 def show_slot_table(
-    constructions: Sequence[Sequence[Slot]], figures: pd.DataFrame, name: str, key: str = ""
+    constructions: Sequence[Sequence[Slot]],
+    figures: pd.DataFrame,
+    name: str,
+    *,
+    clickable: bool = False,
 ) -> int | None:
-    """Constructions beside some columns about them. With a key, returns the clicked row."""
+    """Constructions beside some columns about them. Returns the clicked row."""
     kinds = {slot.label: slot.kind for slots in constructions for slot in slots}
     table = figures.copy()
-    chips = [[slot.label for slot in slots] for slots in constructions]
+    chips = [_Chips(slot.label for slot in slots) for slots in constructions]
     table.insert(0, "Construction", pd.Series(chips, index=figures.index, dtype=object))
     columns = {
         "Construction": st.column_config.MultiselectColumn(
-            options=list(kinds), color=[COLOURS[kind] for kind in kinds.values()], width="large"
+            options=list(kinds), color=[_tint(kind) for kind in kinds.values()], width="large"
         ),
         "Frequency": st.column_config.NumberColumn(format="%,d"),
         "Bits saved": st.column_config.NumberColumn(format="%,.0f"),
     }
-    clicked = None
-    if key:
-        event = st.dataframe(
-            table,
-            key=key,
-            hide_index=True,
-            column_config=columns,
-            on_select="rerun",
-            selection_mode="single-cell",
-        )
-        clicked = next((row for row, _ in event["selection"]["cells"]), None)
-    else:
-        st.dataframe(table, hide_index=True, column_config=columns)
-    st.download_button(
-        "Download as CSV",
-        lambda: csv_bytes(table.assign(Construction=[label_of(one) for one in constructions])),
-        f"{slug(name)}.csv",
-        "text/csv",
-        key=f"csv-{name}",
-        type="tertiary",
-        on_click="ignore",
-    )
-    return clicked
+    return show_table(table, name, columns=columns, clickable=clickable)
 
 
 def address(name: str, construction: int) -> str:
     return links.address("constructions", grammar=name, construction=str(construction + 1))
+
+
+def _tint(kind: Kind) -> str:
+    """Half way to white, where a table writes in black, in either theme."""
+    return "#" + bytes((part + 255) // 2 for part in bytes.fromhex(COLOURS[kind][1:])).hex()
 
 
 def _chip(slot: Slot, tag: str = "span") -> str:

@@ -1,0 +1,28 @@
+"""Uploads, put on disk for work that reads files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from .errors import InputError
+from .files import atomic, slug
+
+File = tuple[str, bytes]
+"""An upload's name and content."""
+
+
+def staged(files: Sequence[File], folder: Path) -> list[Path]:
+    """Written under safe names that keep their endings."""
+    paths: list[Path] = []
+    for name, content in files:
+        path = folder / ".".join(slug(part) for part in name.rsplit(".", 2))
+        while path in paths:
+            path = path.with_name(f"{len(paths) + 1}_{path.name}")
+        with atomic(path) as scratch:
+            scratch.write_bytes(content)
+        paths.append(path)
+    return paths
+
+
+def without_folder(error: InputError, folder: Path) -> InputError:
+    """The owner knows an upload by its name, and not by where it waited."""
+    return InputError(error.cause.replace(f"{folder}/", ""), error.remedy)
