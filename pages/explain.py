@@ -30,12 +30,11 @@ with controls:
     first, second = reading.read_pair(chosen)
     with variant:
         method = what_if.pick_method((first.tree, second.tree))
-    settings = what_if.read_settings(chosen.space)
-    explanation = explain(chosen.space, first.tree, second.tree, method.name, settings)
-    with st.expander("What if…"):
-        what_if.show_what_if(explanation)
 
 with results:
+    settings = what_if.read_settings(chosen.space)
+    with st.spinner("Composing"):
+        explanation = explain(chosen.space, first.tree, second.tree, method.name, settings)
     view = View(chosen, (first, second), explanation)
     answer.show_answer(view)
     names = {label: name for name, label in TABS.items()}

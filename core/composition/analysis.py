@@ -119,11 +119,17 @@ def _given_tree(sentence: Sentence, space: Space) -> Tree:
     tree = from_pattern(sentence.lemmas, sentence.pattern)
     if sentence.pattern not in ("N", "N N", "A N"):
         return tree
-    words = [known_reading(word, space) for word in tree.words]
+    words = [known_reading(_lemmatised(word, space), space) for word in tree.words]
     if len(words) == 1:
         return Tree(tuple(words), (), 0)
     pattern = {ADJ: "A N", NOUN: "N N"}.get(words[0].tag, sentence.pattern)
     return Tree(tuple(words), from_pattern(sentence.lemmas, pattern).dependencies, tree.root)
+
+
+def _lemmatised(word: Word, space: Space) -> Word:
+    """A plural often has a vector of its own, as a rare name."""
+    lemmas = (lemma for lemma, tag, _ in space.readings(word.lemma) if tag == word.tag)
+    return Word(next(lemmas, word.lemma), word.tag)
 
 
 def _likely_pattern(lemmas: Sequence[str], space: Space) -> str:

@@ -96,12 +96,12 @@ def explain(
     """With no `variant`: `l2r-verb`, or the nearest thing to it for sentences with no verb."""
     method = choose_method((a, b), variant)
     composer = Composer(space, settings or Settings())
+    similarity = method.compare(composer, [(a, b)])
     first, second = (
         [method.trace(composer, tree, position) for position in method.positions(tree)]
         for tree in (a, b)
     )
     factors = Judge.of(composer).factors(a, b) if isinstance(method, Best) else None
-    similarity = method.compare(composer, [(a, b)])
     table = _contexts(space, method, similarity.contributions, (first, second))
     score, baseline = float(similarity.scores[0]), score_of(composer, BASELINE, (a, b))
     return Explanation(composer, method, (a, b), score, baseline, (first, second), table, factors)

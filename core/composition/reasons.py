@@ -1,6 +1,6 @@
 """An explanation in words: what makes up a score, and what holds a low one down."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -20,19 +20,24 @@ _RARE = 200
 """A word with fewer tokens has few reliable contexts."""
 
 
-def summary(explanation: Explanation) -> str:
-    compared, table = _compared(explanation), explanation.contexts
+def quoted(text: str) -> str:
+    return f"“{text}”"
+
+
+def summary(explanation: Explanation, mark: Callable[[str], str] = quoted) -> str:
+    """`mark` is applied to each word from a sentence or the corpus, to escape or emphasise it."""
+    compared, table = _compared(explanation, mark), explanation.contexts
     if not explanation.is_scored:
         return f"{compared} cannot be compared here. In an evaluation the pair counts as 0."
     if table.empty:
         return f"{compared} score 0 here."
-    if len(table) == 1:
-        return f"{compared} share one context here: “{table['context'].iloc[0]}”."
     top = table.head(3)
-    return (
-        f"{compared} share {len(table)} contexts here. {_listed(list(top['context']))} give "
-        f"{top['contribution'].sum() / explanation.score:.0%} of the score."
-    )
+    names = "; ".join(explanation.method.describe(explanation.space, c, mark) for c in top.index)
+    if len(table) == len(top):
+        return f"{compared} share only this here: {names}."
+    share = top["contribution"].sum() / explanation.score
+    shared = f"{compared} share {len(table)} contexts here."
+    return f"{shared} Three give {share:.0%} of the score: {names}."
 
 
 def reasons(explanation: Explanation) -> list[str]:
@@ -56,11 +61,13 @@ def recipe(factors: Factors) -> str:
     )
 
 
-def _compared(explanation: Explanation) -> str:
+def _compared(explanation: Explanation, mark: Callable[[str], str]) -> str:
     if any(len(traces) != 1 for traces in explanation.traces):
         return "The two sentences"
     first, second = (traces[0].word.lemma for traces in explanation.traces)
-    return f"The two senses of “{first}”" if first == second else _listed([first, second])
+    if first == second:
+        return f"The two senses of {mark(first)}"
+    return f"{mark(first)} and {mark(second)}"
 
 
 def _unknown(word: Word, space: Space) -> str:
@@ -81,7 +88,7 @@ def _failures(explanation: Explanation, side: str, trace: Trace) -> Iterator[str
 
 
 def _why_empty(explanation: Explanation, trace: Trace, step: Step) -> str:
-    names = " or ".join(map(class_name, step.classes))
+    names = " or ".join(class_name(found, quoted) for found in step.classes)
     if any(len(found.members) for found in step.classes):
         return f"the {names} have none of the {step.before.nnz} contexts of “{trace.word.lemma}”"
     if theta := explanation.composer.settings.theta:
@@ -123,11 +130,12 @@ def _unshared(explanation: Explanation) -> Iterator[str]:
         weights, columns = trace.vector.data[own], trace.vector.indices[own]
         if (share := weights @ weights) > 0.5:
             names = [
-                describe(explanation.space.context(c)) for c in columns[np.argsort(-weights)[:2]]
+                describe(explanation.space.context(c), quoted)
+                for c in columns[np.argsort(-weights)[:2]]
             ]
             yield (
                 f"In sentence {side}, {share:.0%} of the weight of “{trace.word.lemma}” lies in "
-                f"contexts that the other side lacks, such as {_listed(names)}."
+                f"contexts that the other side lacks, such as {' and '.join(names)}."
             )
     if explanation.method.direction and explanation.baseline > max(explanation.score, 0.01) * 1.5:
         yield (
@@ -146,14 +154,5 @@ def _unseen_links(explanation: Explanation) -> Iterator[str]:
                 and None not in rows
                 and not space.arguments[relation][rows]
             ):
-                context = describe(Context(relation, False, tree.words[dependent]), _quoted)
+                context = describe(Context(relation, False, tree.words[dependent]), quoted)
                 yield f"The counts never have “{tree.words[head].lemma}” {context}."
-
-
-def _quoted(text: str) -> str:
-    return f"“{text}”"
-
-
-def _listed(names: Sequence[str]) -> str:
-    *first, last = map(_quoted, names)
-    return f"{', '.join(first)} and {last}" if first else last

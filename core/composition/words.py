@@ -1,6 +1,6 @@
 """One word under the lens: its vector, its classes, its neighbours, and two of its senses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ..corpus.relations import OBJECT, SUBJECT, Word, describe, relation_name
+from ..corpus.relations import OBJECT, PREPOSITION, SUBJECT, Word, describe, relation_name
 from .association import Contingency, Floats
 from .best import Fit, Judge
 from .equations import with_values
@@ -44,13 +44,15 @@ def compose(space: Space, tree: Tree, direction: Direction = "l2r") -> pd.DataFr
     return table[table["after"] > 0].reset_index(drop=True)
 
 
-def class_name(found: ParadigmaticClass) -> str:
+def class_name(found: ParadigmaticClass, mark: Callable[[str], str] = str) -> str:
     """`verbs with object ball`, or `objects of catch`."""
-    relation = relation_name(found.relation)
+    relation, source = relation_name(found.relation), mark(found.source.lemma)
+    if found.relation.startswith(PREPOSITION):
+        relation = f"{mark(found.relation.removeprefix(PREPOSITION))} phrase"
     if not found.of_heads:
-        return f"{relation}s of {found.source.lemma}"
+        return f"{relation}s of {source}"
     heads = "verbs" if found.relation in (SUBJECT, OBJECT) else "words"
-    return f"{heads} with {relation} {found.source.lemma}"
+    return f"{heads} with {relation} {source}"
 
 
 def classes(traces: Sequence[Trace]) -> list[ParadigmaticClass]:
@@ -120,19 +122,13 @@ def member_shares(found: ParadigmaticClass, weights: Floats) -> Floats:
     return np.asarray(found.vectors @ (weights / np.where(preference > 0, preference, 1.0)))
 
 
-def bringers(space: Space, traces: Sequence[Trace], column: int) -> pd.DataFrame:
-    """The class members that have one context, indexed by row, with their share of its class."""
-    rows = []
-    for found in classes(traces):
-        values = found.vectors[:, [column]].toarray().ravel()
-        holders = np.argsort(-values, kind="stable")[: np.count_nonzero(values)]
-        rows += [
-            (row, space.words.lemmas[row], class_name(found), share)
-            for row, share in zip(
-                found.members[holders], values[holders] / values.sum(), strict=True
-            )
-        ]
-    return pd.DataFrame(rows, columns=["row", "member", "class", "share"]).set_index("row")
+def bringers(space: Space, found: ParadigmaticClass, column: int) -> pd.DataFrame:
+    """The members that have one context, indexed by row, with their share of its preference."""
+    values = found.vectors[:, [column]].toarray().ravel()
+    holders = np.argsort(-values, kind="stable")[: np.count_nonzero(values)]
+    rows = found.members[holders]
+    lemmas = [space.words.lemmas[row] for row in rows]
+    return pd.DataFrame({"member": lemmas, "share": values[holders] / values.sum()}, index=rows)
 
 
 def brought_in_by(space: Space, traces: Sequence[Trace], columns: Integers) -> list[str]:
@@ -166,7 +162,9 @@ def fit_table(judge: Judge, fit: Fit) -> pd.DataFrame:
     vector = judge.vector(fit.word)
     columns = vector.indices.astype(np.int64)
     shares = vector.data * judge.expected(fit.head, fit.relation)[columns]
-    table = pd.DataFrame({"context": _names(judge.space, columns), "contribution": shares})
+    table = pd.DataFrame(
+        {"context": _names(judge.space, columns), "contribution": shares}, index=columns
+    )
     return table[shares > 0].sort_values("contribution", ascending=False, kind="stable")
 
 

@@ -11,8 +11,8 @@ from core.composition.incremental import Composer, Settings
 from core.evaluation.models.bert import MBERT
 from core.evaluation.models.bert_profile import find_profile
 from core.runtime import palette
-from pages.widgets.explain import address, charts
-from pages.widgets.explain.view import Place, View, in_colour
+from pages.widgets.explain import address, charts, what_if
+from pages.widgets.explain.view import Place, View, emphasised, in_colour
 from pages.widgets.figures import show_figure
 from pages.widgets.text import plain, show_notices
 
@@ -22,7 +22,7 @@ _WORDS_IN_HALF_A_ROW = 5
 def show_answer(view: View) -> None:
     explanation = view.explanation
     _figures(view)
-    st.markdown(plain(reasons.summary(explanation)))
+    st.markdown(reasons.summary(explanation, emphasised))
     if explanation.factors and explanation.is_scored:
         chosen = " It was chosen on this set." if view.choice.source in CHOSEN_ON else ""
         st.markdown(plain(reasons.recipe(explanation.factors)) + chosen)
@@ -45,7 +45,7 @@ def show_answer(view: View) -> None:
 def _figures(view: View) -> None:
     explanation, dataset = view.explanation, view.choice.dataset
     is_changed = explanation.composer.settings != Settings()
-    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         change = None
         if is_changed:
             usual = score_of(
@@ -66,7 +66,7 @@ def _figures(view: View) -> None:
             st.metric(
                 f"mBERT, {word}",
                 _figure(profile.paper[word]),
-                help="Its cosines run higher: compare it across pairs. See the BERT tab.",
+                help=plain(" ".join(["BERT's cosines run higher than these.", *profile.notices])),
                 width="content",
             )
         rating = dataset.mean_ratings()[dataset.pairs.index(view.choice.pair)]
@@ -74,8 +74,11 @@ def _figures(view: View) -> None:
             label = "Model-labelled rating" if dataset.model_labelled else "Mean rating"
             scale = f" of {dataset.scale[1]:g}" if dataset.scale else ""
             st.metric(label, f"{rating:.1f}{scale}", width="content")
-        if is_changed:
-            st.button("Undo changes", on_click=address.put, kwargs=address.WHAT_IF)
+        st.space("stretch")
+        with st.container(width="content"):
+            what_if.show_what_if(explanation)
+            if is_changed:
+                st.button("Undo changes", on_click=address.put, kwargs=address.WHAT_IF)
 
 
 def _figure(value: float) -> str:

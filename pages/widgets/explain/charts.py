@@ -1,6 +1,6 @@
 """The page's figures. Each point carries what a click on it opens."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,14 @@ from core.runtime import palette
 from pages.widgets.text import chart_text
 
 _BAR_PIXELS = 26
-_LEGEND = {"orientation": "h", "yanchor": "bottom", "y": 1.0, "x": 0}
+_LEGEND = {"orientation": "h", "yanchor": "bottom", "y": 1.0, "xref": "container", "x": 0}
+
+Name = Callable[[int], str]
+"""From a column to its context's name, escaped by `italic`."""
+
+
+def italic(word: str) -> str:
+    return f"<i>{chart_text(word)}</i>"
 
 
 def tree_figure(
@@ -26,13 +33,14 @@ def tree_figure(
     for link, level in levels.items():
         # An arc leaves its head to one side, so that it does not cover an arrow that arrives there.
         start, top = link.head + 0.06 * np.sign(link.dependent - link.head), level + 0.1
-        path = f"M{start},0.42 C{start},{top * 1.25} {link.dependent},{top * 1.25} {link.dependent},0.48"
+        end, pull = link.dependent, top * 1.25
+        path = f"M{start},0.42 C{start},{pull} {end},{pull} {end},0.48"
         shade = colour if link in numbers else palette.GREY
         arcs.append({"type": "path", "path": path, "line": {"color": shade, "width": 1.5}})
         number = f"<b>{numbers[link]}</b> · " if link in numbers else ""
         text = number + chart_text(relation_name(link.relation))
         labels.append(
-            {"x": (start + link.dependent) / 2, "y": top + 0.28, "text": text, "font": {"size": 12}}
+            {"x": (start + end) / 2, "y": 0.75 * pull + 0.36, "text": text, "font": {"size": 12}}
         )
     words = [
         _word_box(position, word.lemma, colour, position in marked)
@@ -65,8 +73,8 @@ def tree_figure(
     return go.Figure([targets, arrows], layout)
 
 
-def contributions_figure(table: pd.DataFrame, chosen: int | None) -> go.Figure:
-    bars = _bars(table, "contribution", "Contribution", palette.GREEN)
+def contributions_figure(table: pd.DataFrame, name_of: Name, chosen: int | None) -> go.Figure:
+    bars = _bars(table, name_of, "contribution", "Contribution", palette.GREEN)
     bars.update(
         marker_opacity=[1.0 if column == chosen else 0.55 for column in table.index],
         texttemplate="%{x:.3f}",
@@ -77,29 +85,31 @@ def contributions_figure(table: pd.DataFrame, chosen: int | None) -> go.Figure:
     return figure.update_xaxes(range=[0, table["contribution"].max() * 1.18])
 
 
-def vector_figure(table: pd.DataFrame, colour: str, is_composed: bool) -> go.Figure:
-    bars = [_bars(table, "after", "In this sentence", colour)]
+def vector_figure(table: pd.DataFrame, name_of: Name, colour: str, is_composed: bool) -> go.Figure:
+    bars = [_bars(table, name_of, "after", "In this sentence", colour)]
     if is_composed:
-        bars.append(_bars(table, "before", "Out of context", palette.GREY))
+        bars.append(_bars(table, name_of, "before", "Out of context", palette.GREY))
     return _bar_figure(bars, len(table), "Weight in the vector")
 
 
-def difference_figure(table: pd.DataFrame, names: tuple[str, str]) -> go.Figure:
+def difference_figure(
+    table: pd.DataFrame, name_of: Name, names: Sequence[str], colours: Sequence[str]
+) -> go.Figure:
     """The first sense's contexts to the left, and the second's to the right."""
     signed = table.assign(towards=-table["difference"])
     halves = signed[signed["towards"] < 0], signed[signed["towards"] > 0]
     bars = [
-        _bars(half, "towards", name, colour)
-        for half, name, colour in zip(halves, names, palette.SIDES, strict=True)
+        _bars(half, name_of, "towards", name, colour)
+        for half, name, colour in zip(halves, names, colours, strict=True)
     ]
     figure = _bar_figure(bars, len(table), "Difference in weight")
     return figure.update_layout(barmode="overlay", showlegend=True)
 
 
-def _bars(table: pd.DataFrame, values: str, name: str, colour: str) -> go.Bar:
+def _bars(table: pd.DataFrame, name_of: Name, values: str, name: str, colour: str) -> go.Bar:
     return go.Bar(
         x=table[values].tolist(),
-        y=[chart_text(context) for context in table["context"]],
+        y=[name_of(column) for column in table.index.tolist()],
         customdata=[[column] for column in table.index.tolist()],
         name=chart_text(name),
         orientation="h",

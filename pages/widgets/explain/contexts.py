@@ -1,5 +1,7 @@
 """The Contexts tab: each context's share of the score."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.composition.explanation import SIDES
@@ -21,12 +23,16 @@ def show_contexts(view: View) -> None:
     asked = address.contexts(view.space, "context")
     row = explanation.row_for(asked[0]) if asked else None
     chosen = int(table.index[0]) if row is None else row
+    name_of = partial(explanation.method.describe, view.space, mark=charts.italic)
     chart, evidence = st.columns([5, 4])
     with chart:
-        figure = charts.contributions_figure(table.head(_BARS), chosen)
+        figure = charts.contributions_figure(table.head(_BARS), name_of, chosen)
         show_bars(view, figure, "Contributions", explanation.contexts_behind)
-        if rest := len(table) - len(table.head(_BARS)):
-            st.caption(f"{rest} more add {table['contribution'].iloc[_BARS:].sum():.3f}.")
+        rest = table["contribution"].iloc[_BARS:]
+        more = f"{len(rest)} more add {rest.sum():.3f}. " if len(rest) else ""
+        st.caption(
+            f"{more}A context is a syntactic link in the corpus. Click one for its evidence."
+        )
     with evidence:
         traces = [
             (f"{in_colour(side, f'**{SIDES[side]}**')} {emphasised(trace.word.lemma)}", trace)

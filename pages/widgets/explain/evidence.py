@@ -9,14 +9,15 @@ import streamlit as st
 
 from core.composition import registry, words
 from core.composition.trace import Trace
-from core.corpus.relations import Word, describe
+from core.corpus.relations import Word
 from pages.widgets.explain import address
 from pages.widgets.explain.view import View, emphasised
 from pages.widgets.explain.what_if import switch_off
 from pages.widgets.figures import show_figure, show_table
 from pages.widgets.text import plain, user_errors
 
-_MEMBERS = 5
+_CLASSES = 4
+_MEMBERS = 4
 _LINES = 4
 
 NUMBERS = {
@@ -79,7 +80,7 @@ def show_evidence(view: View, traces: Sequence[tuple[str, Trace]], columns: list
     """`traces` are the words in question, each under its name in Markdown."""
     with st.container(border=True, gap="small"):
         for column in columns[:3]:
-            st.markdown(f"#### {describe(view.space.context(column), emphasised)}", anchors=False)
+            st.markdown(f"#### {view.context_name(column, emphasised)}", anchors=False)
             holders = [trace.word for name, trace in traces if _counts(view, name, trace, column)]
             _members(view, [trace for _, trace in traces], column)
             _corpus_lines(view, list(dict.fromkeys(holders)), column)
@@ -110,9 +111,12 @@ def _counts(view: View, name: str, trace: Trace, column: int) -> bool:
 
 
 def _members(view: View, traces: Sequence[Trace], column: int) -> None:
-    table = words.bringers(view.space, traces, column)
-    for number, (name, members) in enumerate(table.groupby("class", sort=False)):
-        top = members.head(_MEMBERS)
+    keeping = [trace for trace in traces if column in trace.vector.indices]
+    for number, found in enumerate(words.classes(keeping)[:_CLASSES]):
+        members = words.bringers(view.space, found, column)
+        if members.empty:
+            continue
+        name, top = words.class_name(found, emphasised), members.head(_MEMBERS)
         labels = {
             row: f"{plain(member)} {share:.0%}"
             for row, member, share in zip(top.index, top["member"], top["share"], strict=True)
@@ -120,7 +124,7 @@ def _members(view: View, traces: Sequence[Trace], column: int) -> None:
         key = f"explain-member-{number}"
         st.session_state[key] = None
         st.pills(
-            f"Brought in by {len(members)} of the {plain(str(name))}",
+            f"Brought in by {len(members)} of the {len(found.members)} {name}",
             list(labels),
             format_func=labels.__getitem__,
             help="Each member's share of the class's preference here. A click switches it off.",

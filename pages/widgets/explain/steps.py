@@ -1,7 +1,6 @@
 """The Steps tab: each step's paradigmatic class, and the contexts that it raised or removed."""
 
-from collections.abc import Iterable
-
+import pandas as pd
 import streamlit as st
 
 from core.composition import words
@@ -50,14 +49,14 @@ def _step(view: View, trace: Trace, step: Step, name: str) -> None:
     )
     members = [words.members_table(view.space, found, step.after) for found in step.classes]
     for found, table in zip(step.classes, members, strict=True):
-        listed = _listed(table["member"], _MEMBERS, ", ")
-        st.markdown(f"**Class:** {plain(words.class_name(found))} ({len(table)})  \n{listed}")
+        listed = _members(table["member"].tolist())
+        st.markdown(f"**Class:** {words.class_name(found, emphasised)} ({len(table)})  \n{listed}")
     changes = words.changes(view.space, step)
     raised = changes.loc[changes["effect"] == "raised", "context"]
     removed = changes.loc[changes["effect"] == "removed", "context"].iloc[::-1]
     for side, (effect, contexts) in enumerate((("Raised", raised), ("Removed", removed))):
         title = in_colour(side, f"**{'▲▼'[side]} {effect} {len(contexts)}**")
-        st.markdown(f"{title}  \n{_listed(contexts, _CONTEXTS, ' · ')}")
+        st.markdown(f"{title}  \n{_contexts(view, contexts.index)}")
     everything = st.expander("Every member and context", key=f"explain-{name}", on_change="rerun")
     if everything.open:
         with everything:
@@ -73,18 +72,25 @@ def _fit(view: View, fit: Fit, name: str) -> None:
         f"**Fit of {emphasised(fit.word.lemma)} as {plain(relation_name(fit.relation))} of "
         f"{emphasised(fit.head.lemma)}: {fit.value:.2f}**"
     )
-    typical = _listed(words.heaviest_members(view.space, found), _MEMBERS, ", ")
-    st.markdown(f"**Class:** {plain(words.class_name(found))} ({len(found.members)})  \n{typical}")
+    typical = _members(words.heaviest_members(view.space, found))
+    st.markdown(
+        f"**Class:** {words.class_name(found, emphasised)} ({len(found.members)})  \n{typical}"
+    )
     if view.space.row(fit.word) is None:
         st.caption("The word is unknown, so it is given the fit of an average one.")
         return
-    st.markdown(f"**Shares with them**  \n{_listed(contexts['context'], _CONTEXTS, ' · ')}")
+    st.markdown(f"**Shares with them**  \n{_contexts(view, contexts.index)}")
     everything = st.expander("Every context", key=f"explain-{name}", on_change="rerun")
     if everything.open:
         with everything:
             show_table(titled(contexts), f"{name} contexts", columns=NUMBERS)
 
 
-def _listed(names: Iterable[str], most: int, separator: str) -> str:
-    names = list(names)
-    return plain(separator.join(names[:most]) + " …" * (len(names) > most)) or "none"
+def _members(lemmas: list[str]) -> str:
+    more = "…" * (len(lemmas) > _MEMBERS)
+    return ", ".join(map(emphasised, lemmas[:_MEMBERS])) + more or "none"
+
+
+def _contexts(view: View, columns: "pd.Index[int]") -> str:
+    names = (view.context_name(column, emphasised) for column in columns[:_CONTEXTS])
+    return "; ".join(names) + "…" * (len(columns) > _CONTEXTS) or "none"

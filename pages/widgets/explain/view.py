@@ -1,5 +1,6 @@
 """What the page's parts share: the pair, its explanation, and the word in focus."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from core.composition.analysis import Analysis
 from core.composition.explanation import Explanation
 from core.composition.space import Space
 from core.composition.trace import Trace
+from core.corpus.relations import describe
 from core.datasets.records import Pair
 from pages.widgets.explain import address
 from pages.widgets.explain.choice import Choice
@@ -76,6 +78,9 @@ class View:
 
     def lemma(self, place: Place) -> str:
         return self.explanation.trees[place.side].words[place.position].lemma
+
+    def context_name(self, column: int, mark: Callable[[str], str]) -> str:
+        return describe(self.space.context(column), mark)
 
     def trace(self, place: Place) -> Trace:
         return self.explanation.trace(*place)

@@ -1,6 +1,5 @@
 """The variant, and the settings that a user may play with. The score follows each."""
 
-
 import streamlit as st
 
 from core.composition.association import WEIGHTING_NAMES
@@ -47,6 +46,20 @@ def read_settings(space: Space) -> Settings:
 
 
 def show_what_if(explanation: Explanation) -> None:
+    """It opens beside the score, which stays in sight."""
+    panel = st.popover("What if…", type="primary", key="explain-what-if", on_change="rerun")
+    if panel.open:
+        with panel, st.container(width=320):
+            _settings(explanation)
+
+
+def switch_off(space: Space, *, columns: list[int] | None = None, row: int | None = None) -> None:
+    off = [*address.contexts(space, "off"), *(columns or [])]
+    out = [*address.words(space, "out"), *([] if row is None else [row])]
+    address.put(off=address.context_names(space, off), out=address.word_names(space, out))
+
+
+def _settings(explanation: Explanation) -> None:
     method, space, settings = explanation.method, explanation.space, explanation.composer.settings
     has_classes = bool(method.direction) or isinstance(method, Best)
     _direction(explanation)
@@ -79,12 +92,6 @@ def show_what_if(explanation: Explanation) -> None:
         **address.bind("cut", settings.cut),
     )
     _switches(explanation, has_classes)
-
-
-def switch_off(space: Space, *, columns: list[int] | None = None, row: int | None = None) -> None:
-    off = [*address.contexts(space, "off"), *(columns or [])]
-    out = [*address.words(space, "out"), *([] if row is None else [row])]
-    address.put(off=address.context_names(space, off), out=address.word_names(space, out))
 
 
 def _direction(explanation: Explanation) -> None:

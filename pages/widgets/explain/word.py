@@ -1,5 +1,7 @@
 """The tabs about one word: its vector and neighbours, and its difference in two contexts."""
 
+from textwrap import shorten
+
 import pandas as pd
 import streamlit as st
 
@@ -45,7 +47,7 @@ def show_word(view: View) -> None:
     chart, evidence = st.columns([5, 4])
     with chart:
         figure = charts.vector_figure(
-            table.head(_BARS), palette.SIDES[place.side], bool(trace.steps)
+            table.head(_BARS), _namer(view), palette.SIDES[place.side], bool(trace.steps)
         )
         show_bars(view, figure, "Vector")
     with evidence:
@@ -71,7 +73,7 @@ def _pick_other(view: View, place: Place) -> tuple[str, Trace]:
     offered = [partner_text, *known] if is_same_word else [*known, partner_text]
     text = address.get("other", offered[0])
     st.selectbox(
-        f"Set {emphasised(word.lemma)} against itself in another sentence. Choose one, or type one.",
+        f"Choose or type another sentence with {emphasised(word.lemma)}",
         list(dict.fromkeys([*offered, text])),
         accept_new_options=True,
         **address.bind("other", text, lambda typed: {"other": typed, "context": None}),
@@ -83,32 +85,34 @@ def _pick_other(view: View, place: Place) -> tuple[str, Trace]:
 
 
 def _difference(view: View, found: Contrast, texts: tuple[str, str]) -> None:
+    sides = view.focus.side, 1 - view.focus.side
     lemmas = [trace.word.lemma for trace in found.traces]
-    names = [
-        in_colour(side, f"**{emphasised(lemmas[side])}** in “{plain(texts[side])}”")
-        for side in (0, 1)
-    ]
-    for name, trace in zip(names, found.traces, strict=True):
-        if not trace.vector.nnz:
-            st.markdown(f"{name} has no vector, so there is nothing to set against it.")
-            return
-    for name, near in zip(names, found.neighbours, strict=True):
-        st.markdown(f"{name} is nearest to {_names(near)}.")
+    names = [in_colour(side, emphasised(lemma)) for side, lemma in zip(sides, lemmas, strict=True)]
+    for name, text, near in zip(names, texts, found.neighbours, strict=True):
+        said = f"is nearest to {_names(near)}" if len(near) else "has no vector"
+        st.markdown(f"**{name}** in “{plain(text)}” {said}.")
+    if not all(trace.vector.nnz for trace in found.traces):
+        return
     strongest = found.strongest(_BARS // 2)
     if strongest.empty:
         st.markdown("The two vectors are the same. Try another sentence, or a composed variant.")
         return
     chart, evidence = st.columns([5, 4])
     with chart:
-        labels = f"{lemmas[0]}: {texts[0][:40]}", f"{lemmas[1]}: {texts[1][:40]}"
-        show_bars(view, charts.difference_figure(strongest, labels), "Difference")
+        labels, colours = [shorten(text, 50) for text in texts], [palette.SIDES[s] for s in sides]
+        figure = charts.difference_figure(strongest, _namer(view), labels, colours)
+        show_bars(view, figure, "Difference")
         st.caption(f"The cosine of the two vectors is {found.cosine:.3f}.")
     with evidence:
-        traces = [(in_colour(s, emphasised(lemmas[s])), found.traces[s]) for s in (0, 1)]
+        traces = list(zip(names, found.traces, strict=True))
         show_evidence(view, traces, [chosen_column(view, found.table)])
     table = found.table.rename(columns={"a": "first", "b": "second"}).round(4)
-    near = {"First": found.neighbours[0], "Second": found.neighbours[1]}
-    _tables(view, table, "Difference by context", near)
+    near_each = {"First": found.neighbours[0], "Second": found.neighbours[1]}
+    _tables(view, table, "Difference by context", near_each)
+
+
+def _namer(view: View) -> charts.Name:
+    return lambda column: view.context_name(column, charts.italic)
 
 
 def _tables(view: View, table: pd.DataFrame, name: str, near: dict[str, pd.DataFrame]) -> None:
@@ -125,4 +129,4 @@ def _tables(view: View, table: pd.DataFrame, name: str, near: dict[str, pd.DataF
 
 
 def _names(neighbours: pd.DataFrame) -> str:
-    return ", ".join(map(emphasised, neighbours["neighbour"][:8])) or "no word"
+    return ", ".join(map(emphasised, neighbours["neighbour"][:8]))

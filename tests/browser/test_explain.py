@@ -1,0 +1,124 @@
+import csv
+import re
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from core.composition.explanation import explain
+from core.composition.incremental import Settings
+from core.composition.registry import load_space
+from core.composition.space import Recipe
+from tests.browser.server import settle
+from tests.composition.small_space import SPORTS, tree, write_space
+
+RAISE, COLLECT = tree("charity raise money"), tree("charity collect money")
+
+
+def expect_score(page, a, b, variant=None, **settings):
+    explanation = explain(load_space("en-wiki"), a, b, variant, Settings(**settings))
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text(f"{explanation.score:.3f}")
+    settle(page)
+    return explanation
+
+
+def click_in_chart(page, mark):
+    """With the mouse, as Plotly takes a click to be on what is hovered over."""
+    mark.scroll_into_view_if_needed()
+    box = mark.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    page.locator(".hovertext").wait_for()
+    page.mouse.down()
+    page.mouse.up()
+
+
+def enter(page, label, text):
+    page.get_by_label(label, exact=True).fill(text)
+    page.keyboard.press("Enter")
+
+
+def test_a_visitor_switches_things_off_and_shares_the_view(visitor, new_page):
+    visitor.goto("/explain")
+    usual = expect_score(visitor, RAISE, COLLECT)
+    expect(visitor.get_by_text("have no corpus lines")).to_be_visible()
+    with visitor.expect_download() as saved:
+        visitor.get_by_role("button", name="Download as CSV").click()
+    rows = csv.DictReader(saved.value.path().read_text("utf-8-sig").splitlines())
+    assert sum(float(row["Contribution"]) for row in rows) == pytest.approx(usual.score)
+
+    click_in_chart(visitor, visitor.locator(".st-key-figure-Contributions .point").nth(1))
+    expect(visitor.get_by_role("heading", name=usual.contexts["context"].iloc[1])).to_be_visible()
+    settle(visitor)
+    visitor.get_by_role("button", name="Switch this context off").click()
+    off = frozenset([usual.contexts.index[1]])
+    expect_score(visitor, RAISE, COLLECT, without_contexts=off)
+
+    visitor.get_by_role("button", name="What if").click()
+    visitor.get_by_role("radio", name="Right to left").click()
+    expect(visitor).to_have_url(re.compile("variant=r2l-verb"))
+    settle(visitor)
+    visitor.get_by_role("slider", name="θ").press("ArrowRight")
+    expect(visitor).to_have_url(re.compile(r"theta=0\.1"))
+
+    shared = new_page()
+    shared.goto(visitor.url)
+    expect_score(shared, RAISE, COLLECT, "r2l-verb", theta=0.1, without_contexts=off)
+    shared.get_by_role("button", name="Undo changes").click()
+    expect_score(shared, RAISE, COLLECT, "r2l-verb")
+
+
+def test_a_click_on_a_word_shows_its_vector_and_every_tab_has_content(visitor):
+    visitor.goto("/explain?source=starter-en&pair=1&theta=junk&word=z9&off=a.b&view=nowhere")
+    expect_score(visitor, tree("player catch ball"), tree("player grab ball"))
+    click_in_chart(visitor, visitor.locator(".st-key-figure-Tree-B .annotation", has_text="ball"))
+    expect(visitor.get_by_text("Out of context, ball is nearest to")).to_be_visible()
+    settle(visitor)
+    with visitor.expect_download() as saved:
+        visitor.locator(".st-key-figure-Vector .modebar-btn").click()
+    assert saved.value.path().read_text().startswith("<svg")
+
+    visitor.get_by_role("radio", name="A catch").click()
+    expect(visitor.get_by_text("Out of context, catch is nearest to")).to_be_visible()
+    for tab, text in {
+        "Steps": "Step 2: ball acts on grab",
+        "Difference": "catch in “The patient caught the disease.” is nearest to",
+        "BERT": "gives the two verbs a similarity of",
+        "Constructions": "Grammar",
+    }.items():
+        settle(visitor)
+        visitor.get_by_role("tab", name=tab).click()
+        expect(visitor.get_by_text(text).first).to_be_visible()
+
+
+def test_a_typed_sentence_is_read_corrected_and_stays_text(visitor):
+    visitor.goto(
+        f"/explain?{urlencode({'a': 'the team won a match', 'b': 'the team lost a game'})}"
+    )
+    lost = tree("team lose game")
+    expect_score(visitor, tree("team win match"), lost)
+    expect(visitor.get_by_label("Lemmas A", exact=True)).to_have_value("team win match")
+
+    enter(visitor, "Pattern A", "V V O")
+    expect(visitor.get_by_text("does not make one tree")).to_be_visible()
+    settle(visitor)
+    enter(visitor, "Pattern A", "O V S")
+    expect_score(visitor, tree("team win match", "O V S"), lost)
+
+    enter(visitor, "Sentence A", "**team**@<i>win</i>@$match$")
+    expect(visitor.get_by_text("no vector for “<i>win</i>” (verb)")).to_be_visible()
+    expect(visitor.get_by_text("no vector for “**team**” (noun)")).to_be_visible()
+    expect(visitor.locator(".annotation", has_text="<i>win</i>")).to_have_count(1)
+
+
+def test_only_the_owner_opens_a_space_by_its_path_and_sees_its_corpus_lines(
+    owner, visitor, tmp_path
+):
+    space = write_space(SPORTS, Recipe(1, 1), tmp_path, index=True)
+    address = "/explain?" + urlencode(
+        {"a": "child@catch@ball", "b": "child@grab@ball", "space": space}
+    )
+    visitor.goto(address)
+    expect(visitor.get_by_text("Only the owner can open a space")).to_be_visible()
+    expect(visitor.get_by_test_id("stMetricValue")).to_have_count(0)
+    owner.goto(address)
+    expect(owner.get_by_text("child catch ball corpus.conllu, line").first).to_be_visible()
