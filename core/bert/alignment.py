@@ -145,11 +145,15 @@ def _irregular(lemma: str, position: int, found: list[int | None], words: list[s
     likely = (content if lemma in ("be", "have", "do") else main) or content or stems
     if len(likely) == 1 and None not in found[position + 1 : position + 2]:
         return likely[0]
-    return next((index for index in [*between, *free] if _is_form_of(lemma, words[index])), None)
+    return _look_up(lemma, {index: words[index] for index in [*between, *free]})
 
 
-def _is_form_of(lemma: str, word: str) -> bool:
-    # Its dictionaries take seconds to load, so it is asked last.
+def _look_up(lemma: str, words: dict[int, str]) -> int | None:
+    # Each of its dictionaries takes a second to load, so it is asked last.
     import simplemma
 
-    return any(simplemma.lemmatize(word, lang=code).lower() == lemma for code in LANGUAGES)
+    for language in LANGUAGES:
+        for index, word in words.items():
+            if simplemma.lemmatize(word, lang=language).lower() == lemma:
+                return index
+    return None

@@ -4,7 +4,8 @@ Nothing here imports torch, so the server may ask whether a model is at hand.
 """
 
 import json
-import logging
+import os
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -33,7 +34,7 @@ _SAVE_AGAIN = "Save the model and its tokeniser with `save_pretrained`, and name
 def find(name: str) -> Path | None:
     """The model's folder, if it is on this machine. Needs no network."""
     if _is_path(name):
-        return Path(name).expanduser()
+        return Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib raises for an unknown user)
     from huggingface_hub import try_to_load_from_cache
 
     try:
@@ -66,10 +67,8 @@ def fetch(name: str, progress: Progress = silent) -> Path:
     if folder is None:
         folder = _download(name, progress)
     elif not _is_path(name) and _may_lack_pooling(folder):
-        try:
+        with suppress(UnavailableError):
             folder = _download(name, progress)
-        except UnavailableError:
-            logging.getLogger(__name__).info("Using %s as it is in the cache", name)
     _check_config(name, folder)
     _check_files(name, folder)
     return folder

@@ -45,7 +45,7 @@ class Encoder:
         self.name = name
         self.folder = folder
         self.device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
-        with self._loading():
+        with self._explaining_failure():
             self._config = transformers.AutoConfig.from_pretrained(folder, **_LOCAL)
             tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **_LOCAL)
             self._tokenizer = _as_written(tokenizer.backend_tokenizer, wants_lower_case(folder))
@@ -54,8 +54,8 @@ class Encoder:
         self._with_head = (
             with_head and type(self._config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
         )
-        positions = getattr(self._config, "max_position_embeddings", None) or limits.BERT_TOKENS
-        self.most_tokens: int = min(limits.BERT_TOKENS, tokenizer.model_max_length, positions)
+        own = (tokenizer.model_max_length, getattr(self._config, "max_position_embeddings", 0))
+        self.most_tokens: int = min([limits.BERT_TOKENS, *(n for n in own if n and n > 0)])
 
     def tokenize(self, text: str) -> Tokens:
         encoding = self._tokenizer.encode(text)
@@ -81,8 +81,11 @@ class Encoder:
     def layers(self, rows: Sequence[Sequence[int]]) -> tuple[Any, ...]:
         """The embeddings and each layer's output, as tensors of sentences × tokens × dimensions."""
         body = self._loaded[0].base_model
-        with torch.inference_mode():
-            return tuple(body(**self._padded(rows), output_hidden_states=True).hidden_states)
+        with torch.inference_mode(), self._explaining_failure():
+            layers = tuple(body(**self._padded(rows), output_hidden_states=True).hidden_states)
+            if len({layer.shape for layer in layers}) > 1:
+                raise ValueError("its layers differ in shape, and cannot be added up")
+        return layers
 
     @property
     def has_head(self) -> bool:
@@ -118,7 +121,7 @@ class Encoder:
             kind = transformers.AutoModelForTextEncoding
         elif self._with_head:
             kind = transformers.AutoModelForMaskedLM
-        with self._loading():
+        with self._explaining_failure():
             model, report = kind.from_pretrained(
                 self.folder,
                 use_safetensors=None if checkpoint.may_be_pickled(self.name) else True,
@@ -140,7 +143,7 @@ class Encoder:
         return model.to(self.device).eval(), not missing
 
     @contextmanager
-    def _loading(self) -> Iterator[None]:
+    def _explaining_failure(self) -> Iterator[None]:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
@@ -151,8 +154,8 @@ class Encoder:
         except Exception as error:
             reason = str(error).strip().partition("\n")[0].rstrip(".")[:300]
             raise InputError(
-                f"Cannot load {self.name} as a text encoder: {reason}.",
-                f"If a file is damaged, remove {self.folder} and fetch the model again.",
+                f"Cannot use {self.name} as a text encoder: {reason}.",
+                f"Choose a model like BERT or, if a file in {self.folder} is damaged, replace it.",
             ) from error
 
 

@@ -43,8 +43,9 @@ def show_bert_profile(pair: Pair, language: str) -> None:
 def _show_profile(profile: Profile, label: str) -> None:
     word = "verb" if "verb" in profile.paper else "sentence"
     st.markdown(
-        f"{plain(label)} gives the two {word}s a similarity of **{profile.paper[word]:.2f}**, "
-        "over its last four layers."
+        f"{plain(label)} gives the two {word}s a similarity of **{profile.paper[word]:.3f}**, "
+        "over its last four layers. An encoder's similarities run high, so compare this with its "
+        "score for other pairs, and not with the score above."
     )
     chart = st.container()
     show_notices(profile.notices)

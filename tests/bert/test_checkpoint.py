@@ -47,20 +47,26 @@ def test_pickled_weights_are_refused(copy, through_index):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda folder: os.truncate(folder / "model.safetensors", 900), "Cannot load"),
+        (lambda folder: os.truncate(folder / "model.safetensors", 900), "Cannot use"),
         (lambda folder: os.truncate(folder / "config.json", 30), "config.json"),
-        (lambda folder: os.truncate(folder / "tokenizer.json", 30), "Cannot load"),
+        (lambda folder: os.truncate(folder / "tokenizer.json", 30), "Cannot use"),
         (lambda folder: (folder / "config.json").unlink(), "has no config.json"),
         (lambda folder: (folder / "tokenizer.json").unlink(), "no tokeniser"),
         (lambda folder: edit_json(folder / "config.json", num_hidden_layers=6), "lacks 16 of"),
-        (lambda folder: edit_json(folder / "config.json", vocab_size=99), "Cannot load"),
-        (lambda folder: edit_json(folder / "config.json", model_type="new"), "Cannot load"),
+        (lambda folder: edit_json(folder / "config.json", vocab_size=99), "Cannot use"),
+        (lambda folder: edit_json(folder / "config.json", model_type="new"), "Cannot use"),
         (lambda folder: folder.rename(folder.with_name("moved")), "is not a folder"),
     ],
 )
 def test_a_damaged_folder_gets_a_message(copy, damage, message):
     damage(copy)
     assert message in refusal(copy)
+
+
+@pytest.mark.parametrize("name", ["", "a\0b", "é" * 200, "~nobody-at-all/model"])
+def test_a_name_that_nothing_can_have_is_refused(name):
+    with pytest.raises(InputError):
+        BertModel(name).score(PAIRS)
 
 
 def test_the_fingerprint_follows_the_weights_and_the_options_that_matter(copy):

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 import torch
+import transformers
 from safetensors.numpy import save_file
 from scipy.spatial.distance import cosine as distance
 from transformers import BertForMaskedLM
@@ -235,3 +236,17 @@ def test_the_mixtures_parts_are_the_middle_layers_verb_the_sentence_and_acceptab
     assert parts["part-verb"] == pytest.approx(middle, nan_ok=True)
     assert parts["part-sentence"] == pytest.approx(swept["sentence-layer5"])
     assert parts["part-pll"] == pytest.approx([*swept["pll"][:3], np.nan], abs=1e-3, nan_ok=True)
+
+
+@pytest.mark.parametrize("kind", ["distilbert", "roberta"])
+def test_other_architectures_give_their_own_vectors_and_likelihoods(copy, kind):
+    shape = {"hidden_size": 16, "num_hidden_layers": 5, "num_attention_heads": 2}
+    config = transformers.AutoConfig.for_model(
+        kind, vocab_size=len(VOCABULARY), pad_token_id=0, initializer_range=0.3, **shape
+    )
+    other = transformers.AutoModelForMaskedLM.from_config(config).eval().requires_grad_(False)
+    other.save_pretrained(copy)
+    found = values(score(copy, acceptability=True))
+    assert found["verb"] == cosines(lambda sentence: vector(other, sentence, "verb"))
+    expected = min(pseudo_log_likelihood(other, sentence) for sentence in (CHASES, BITES))
+    assert found["pll"][0] == pytest.approx(expected, abs=1e-3)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ...bert import checkpoint
 from ...bert.checkpoint import MBERT, PRESETS
@@ -24,7 +25,8 @@ class BertModel:
     options: Options = field(default_factory=Options)
 
     def __post_init__(self) -> None:
-        if not self.name.strip() or len(self.name) > 250 or not self.name.isprintable():
+        written = self.name.strip() and self.name.isprintable()
+        if not written or any(len(part.encode()) > 255 for part in Path(self.name).parts):
             raise InputError(
                 f"{self.name[:60]!r} is not the name of a model or a folder.",
                 f"Give one as in bert:{MBERT}.",
@@ -36,7 +38,7 @@ class BertModel:
 
     @property
     def label(self) -> str:
-        return PRESETS.get(self.name) or self.name.rstrip("/").rpartition("/")[2]
+        return PRESETS.get(self.name) or Path(self.name).name or self.name
 
     def is_at_hand(self) -> bool:
         """Whether `score` can do without a download."""
