@@ -17,7 +17,7 @@ def main() -> None:
         # The first page has no address of its own, and raters' links point to /rate.
         pages = [_page("rate", url_path="start"), _page("rate", url_path="rate")]
     else:
-        pages = [_page(name, url_path=name) for name in PAGES if links.path(name).exists()]
+        pages = [_page(name, url_path=name) for name in PAGES]
     page = st.navigation(pages, position="hidden" if rating_only else "top")
     st.set_page_config(page_title=f"{page.title} · Parella")
     page.run()

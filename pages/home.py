@@ -1,8 +1,20 @@
-"""Home: a short tour."""
+"""Home: a short tour of the whole loop."""
 
 import streamlit as st
 
-from pages.widgets import access
+from pages.widgets import access, tour
 
 access.refuse_raters()
-st.title("Parella")
+st.title("Parella", anchor=False)
+st.markdown(
+    "Do two sentences mean the same? Ask people, see how far they agree, compare models with "
+    "them, and follow any score down to the syntactic contexts behind it."
+)
+if st.query_params.pop("sign_in", None):
+    st.warning("That key is not the owner's. Use the link that Parella printed at its last start.")
+
+tour.show_tour()
+
+if not access.is_owner():
+    st.divider()
+    access.sign_in_hint("run studies, upload files and download data")
