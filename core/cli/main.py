@@ -1,6 +1,7 @@
 """The entry point: finds the command, and turns a user's mistake into a message."""
 
 import importlib
+import io
 import sys
 from collections.abc import Sequence
 
@@ -40,6 +41,10 @@ def build(names: Sequence[str] = COMMANDS) -> typer.Typer:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Messages hold θ and curly quotes, which not every terminal's encoding does.
+            stream.reconfigure(errors="replace")
     given = list(sys.argv[1:] if arguments is None else arguments)
     # Importing only the command asked for keeps the others' libraries out of its start-up.
     names = given[:1] if given and given[0] in COMMANDS else COMMANDS
