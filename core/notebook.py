@@ -11,7 +11,6 @@ import pandas as pd
 from .composition import explanation, reasons, words
 from .composition.analysis import analyse, read_sentence
 from .composition.analysis import parser as load_parser
-from .composition.incremental import Composer, Settings
 from .composition.registry import load_space
 from .composition.space import Space
 from .composition.tree import Direction, Tree
@@ -68,23 +67,19 @@ def compose(
     pattern: str = "",
     parser: str = "",
 ) -> pd.DataFrame:
-    """Each content word's vector before and after composition, a row for each context."""
+    """Each content word's contextualised vector, with a row for each context."""
     if direction not in get_args(Direction):
         raise InputError(f"“{direction}” is not a direction.", "Give l2r or r2l.")
     loaded = load_space(space)
     tree = _tree(sentence, loaded, pattern, parser)
     if tree.root is None:
         raise InputError(f"“{sentence}” has no clear structure.", "Give a pattern or a parser.")
-    composer, tables = Composer(loaded, Settings()), []
+    vectors = words.compose(loaded, tree, direction)
+    composed = set(vectors["position"])
     for position, word in enumerate(tree.words):
-        trace = composer.trace(tree, direction, position)
-        if not trace.vector.nnz:
+        if position not in composed:
             warnings.warn(f"“{word.lemma}” has no vector in this sentence.", stacklevel=2)
-        table = words.difference(loaded, trace.static, trace.vector)
-        tables.append(table.assign(position=position, word=word.lemma))
-    vectors = pd.concat(tables).rename(columns={"a": "before", "b": "after"})
-    vectors = vectors.sort_values(["position", "after"], ascending=[True, False])
-    return vectors[["position", "word", "context", "before", "after"]].reset_index(drop=True)
+    return vectors
 
 
 def explain(
