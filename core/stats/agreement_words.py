@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
@@ -27,6 +28,7 @@ WHICH_TO_REPORT = (
     "comparing models, also report ICC(A,k), the reliability of that mean."
 )
 
+_MOST_CATEGORIES = 20
 _BANDS = ((0.9, "excellent"), (0.75, "good"), (0.5, "moderate"))
 """Koo and Li's (2016)."""
 
@@ -81,7 +83,15 @@ def notices(
     if intraclass.method == "REML":
         yield from _about_the_design(ratings, intraclass)
     yield from _about_the_iccs(ratings, intraclass)
-    for level in ("nominal", "ordinal", "interval"):
+    yield from _about_alpha(ratings, alphas)
+
+
+def _about_alpha(ratings: Ratings, alphas: Mapping[str, Coefficient]) -> Iterator[str]:
+    levels = list(alphas)
+    if (values := len(np.unique(ratings.value))) > _MOST_CATEGORIES:
+        levels.remove("nominal")
+        yield f"With {values:,} different values among the ratings, the nominal α says little."
+    for level in levels:
         if (value := alphas[level].value) is not None and value < -0.005:
             yield (
                 f"The {level} α is negative ({figure(value)}): two ratings of one item differ more "

@@ -109,7 +109,7 @@ def tidy(table: pd.DataFrame) -> tuple[pd.DataFrame, int]:
         item, rater, rating = rated[unusable].iloc[0]
         raise InputError(
             f"Cannot use the rating {rating} of item {item} by rater {rater}.",
-            "Each rating needs an item, a rater and a number on its scale. Leave a missing one empty.",
+            "Each rating needs an item, a rater and a number on its scale, or else an empty cell.",
         )
     typed = rated.astype({"item": str, "rater": str}).assign(rating=numbers)
     first = typed.drop_duplicates(["item", "rater"])

@@ -3,6 +3,7 @@
 Columns are chosen one by one, so that no link, key or completion code can come along.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 
 import pandas as pd
@@ -80,20 +81,20 @@ def rater_table(snapshot: Snapshot, *, identified: bool = False) -> pd.DataFrame
 
 def plain_cells(table: pd.DataFrame) -> pd.DataFrame:
     """Text, numbers and None only: 5 and not 5.0, times in ISO 8601, and yes or no."""
-    return pd.DataFrame({name: _plain(column) for name, column in table.items()}, dtype=object)
+    columns = {name: list(map(_plain, column.tolist())) for name, column in table.items()}
+    return pd.DataFrame(columns, dtype=object)
 
 
-def _plain(column: pd.Series) -> pd.Series:
-    cells = column.astype(object)
-    if isinstance(column.dtype, pd.DatetimeTZDtype):
-        naive = column.dt.tz_localize(None).to_numpy().astype("datetime64[ms]")
-        cells = pd.Series(naive.astype(str), column.index, dtype=object) + "Z"
-    elif pd.api.types.is_bool_dtype(column):
-        cells = column.map({True: "yes", False: "no"}).astype(object)
-    elif pd.api.types.is_float_dtype(column):
-        whole = (column % 1 == 0) & (column.abs() < 2**53)
-        cells = column.where(whole, 0).astype(int).astype(object).where(whole, cells)
-    return cells.where(column.notna(), None)
+def _plain(cell: object) -> object:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
+    if isinstance(cell, float):
+        return None if math.isnan(cell) else int(cell) if cell.is_integer() else cell
+    if isinstance(cell, pd.Timestamp):
+        return cell.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return None if cell is pd.NA or cell is pd.NaT else cell
 
 
 def _each_scale(screening: Screening) -> Iterator[Screening]:

@@ -1,3 +1,4 @@
+import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -81,6 +82,10 @@ def test_an_exclusion_is_recorded_published_and_undone(owner, visitor, store):
     owner.get_by_role("button", name="Undo").click()
     expect(answer(owner)).to_contain_text("5 raters")
     assert [rule.active for rule in store.exclusions.all(NAME)] == [False]
+
+    owner.get_by_role("combobox", name="Scale").click()
+    owner.get_by_role("option", name="acceptability of sentence B").click()
+    expect(owner).to_have_url(re.compile("question=acceptability_b"))
 
     visitor.goto(f"/agreement?source=study:{NAME}")
     expect(visitor.get_by_text("Only the owner can open studies")).to_be_visible()

@@ -10,6 +10,7 @@ from core.evaluation.sources import study_name
 from core.runtime.errors import InputError
 from core.stats.agreement import Agreement, agreement
 from core.stats.ratings import fingerprint
+from core.studies.design import Design
 from core.studies.exclusion_rules import Criterion, Rule
 from core.studies.exclusions import Screening, screen, screen_study
 from core.studies.review import Review
@@ -23,9 +24,6 @@ _PARAMETERS = ("without", "min_correlation", "z_scores")
 
 def open_review(source: str, dataset: Dataset) -> Review:
     """Ends the page, saying what to do next, if there is nothing to review."""
-    if st.session_state.setdefault("agreement-source", source) != source:
-        st.session_state["agreement-source"] = source
-        keep_in_address(())
     name = study_name(source)
     screening = _study(name) if name else _without_a_study(source, dataset)
     ratings = screening.dataset.ratings
@@ -74,17 +72,33 @@ def _without_a_study(source: str, dataset: Dataset) -> Screening:
 def _study(name: str) -> Screening:
     access.require_owner("see a study's ratings")
     snapshot = take_snapshot(open_store(), name)
-    measures = list(snapshot.design.measures)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if len(measures) > 1:
-            chosen = st.selectbox("Scale", measures, key="question", bind="query-params", width=320)
-            snapshot = snapshot.on(chosen)
+        if len(snapshot.design.measures) > 1:
+            snapshot = snapshot.on(_choose_scale(snapshot.design))
         st.button("Read the latest ratings")
     if snapshot.dataset.ratings.empty:
         st.info("Nobody has rated in this study yet. Open it, and send the raters their links.")
         links.link("studies", "Go to Studies")
         st.stop()
     return screen_study(snapshot)
+
+
+def _choose_scale(design: Design) -> str:
+    labels = {
+        measure: scale.name if scale.about == "pair" else f"{scale.name} of sentence {side}"
+        for scale in design.scales
+        for measure, side in zip(scale.measures, "AB", strict=False)
+    }
+    asked = st.query_params.get("question", "")
+    st.session_state["scale"] = asked if asked in labels else next(iter(labels))
+    return st.selectbox(
+        "Scale",
+        list(labels),
+        format_func=labels.__getitem__,
+        key="scale",
+        on_change=lambda: st.query_params.update(question=st.session_state["scale"]),
+        width=320,
+    )
 
 
 @st.cache_resource(max_entries=16, show_spinner="Measuring agreement…")

@@ -18,10 +18,10 @@ def show_raters(source: str, review: Review) -> None:
         point = show_figure(charts.raters(table), "raters", clickable=True)
     st.caption("From the ratings as collected. Click a rater to see theirs beside the others'.")
     row = tables.show(table, "raters", clickable=True)
-    if row is not None or point:
-        rater = str(point[0] if row is None else row["rater"])
+    chosen = [*point, *([] if row is None else [row["rater"]])]
+    for number, rater in enumerate(dict.fromkeys(map(str, chosen)), 1):
         st.subheader(f"Where {plain(rater)} differs most from the others", anchor=False)
-        tables.show_pairs(source, review.ratings_by(rater), "one rater")
+        tables.show_pairs(source, review.ratings_by(rater), f"ratings of chosen rater {number}")
     _show_between(source, review)
 
 

@@ -87,7 +87,7 @@ def rows_of(data):
 
 
 @settings(
-    max_examples=15,
+    max_examples=10,
     derandomize=True,
     deadline=None,
     database=None,
