@@ -17,7 +17,7 @@ from .records import State
 from .schema import answers, raters, studies, trials
 
 # Built once: building a statement costs more than running it, and these run for every rating.
-_OF_RATER = sa.bindparam("rater")
+_OF_RATER = sa.bindparam("rater", type_=sa.Integer)
 _RATER = (
     sa.select(*raters.c["id", "study_id", "secret", "revoked", "answered", "total", "finished_at"])
     .where(raters.c.selector == sa.bindparam("selector"))
@@ -40,7 +40,8 @@ class Intake:
 
     def save(self, delivery: Delivery) -> Receipt:
         """One transaction. A closed study only acknowledges what it already has."""
-        saved, rejected = [], []
+        saved: list[str] = []
+        rejected: list[str] = []
         with self._database.writing() as connection:
             rater = _rater(connection, delivery.rater)
             study = connection.execute(_STUDY, {"study": rater.study_id}).one()

@@ -10,6 +10,7 @@ GAP = 3
 """How many other pairs should come between two that share a sentence."""
 
 _ATTEMPTS = 5
+_LONG_LIST = 1_000
 _LOOK_AHEAD = 40
 
 Sentences = frozenset[str]
@@ -23,7 +24,8 @@ def spread_out(pairs: Sequence[Pair], rng: random.Random) -> list[Pair]:
     """Shuffle. Where a full gap is impossible, as with one sentence in every pair, it narrows."""
     texts = [sentences(pair) for pair in pairs]
     attempts = []
-    for _ in range(_ATTEMPTS):
+    # Another attempt mends a clash among the last few pairs, which matters in a short list.
+    for _ in range(1 if len(pairs) > _LONG_LIST else _ATTEMPTS):
         attempts.append(_greedy_order(texts, rng))
         if attempts[-1][0] == 0:
             break

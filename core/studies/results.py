@@ -1,5 +1,6 @@
 """A study's answers as tidy tables, and how far it has come."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -51,7 +52,9 @@ class Results:
             sa.select(
                 raters.c.pseudonym.label("rater"),
                 *trials.c["item", "kind", "position", "swapped"],
-                *answers.c["ratings", "comment", "response_ms", "given_ms", "received_at"],
+                # As text: few values differ, and each is then parsed once.
+                sa.cast(answers.c.ratings, sa.Text).label("ratings"),
+                *answers.c["comment", "response_ms", "given_ms", "received_at"],
             )
             .select_from(raters.join(trials).join(answers))
             .order_by(raters.c.id, trials.c.position, answers.c.given_ms, answers.c.id)
@@ -60,7 +63,8 @@ class Results:
             row = study_row(connection, study)
             design = design_of(connection, row)
             found = connection.execute(query.where(raters.c.study_id == row.id))
-            return _tidy(pd.DataFrame(found.all(), columns=list(found.keys())), design)
+            stored = pd.DataFrame(list(map(tuple, found.all())), columns=list(found.keys()))
+        return _tidy(stored, design)
 
     def progress(self, study: str) -> Progress:
         with self._database.reading() as connection:
@@ -92,8 +96,9 @@ def _tidy(stored: pd.DataFrame, design: Design) -> pd.DataFrame:
     stored["revision"] = by_trial.cumcount() + 1
     stored["current"] = by_trial.cumcount(ascending=False) == 0
     rows = stored.merge(pd.DataFrame({"scale": list(design.measures)}), how="cross")
+    parsed = {text: json.loads(text) for text in stored["ratings"].unique()}
     given = zip(rows["ratings"].tolist(), rows["scale"].tolist(), strict=True)
-    rating = np.array([ratings.get(scale, np.nan) for ratings, scale in given], dtype=float)
+    rating = np.array([parsed[text].get(scale, np.nan) for text, scale in given], dtype=float)
     table = pd.DataFrame(
         {
             "rater": rows["rater"].astype(str),

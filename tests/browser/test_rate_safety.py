@@ -131,18 +131,20 @@ def test_rating_goes_on_through_a_killed_server(page, invite, stored, served):
     begin(page, invite().link())
     press(page, "12")
     expect_saved(page)
+    press(page, "c")
+    page.evaluate(
+        """() => new MutationObserver(changes => {
+            const removed = changes.flatMap(change => [...change.removedNodes]);
+            window.dismissed ||= removed.some(node => /Connection error/.test(node.textContent));
+        }).observe(document.body, {childList: true, subtree: true})"""
+    )
     served.kill()
     try:
-        press(page, "34c")
-        expect_unsaved(page, 2)
         # Streamlit's dialog comes and is dismissed, in the middle of a comment.
-        page.wait_for_function(
-            """() => new Promise(resolve => new MutationObserver(changes => {
-                if (changes.some(change => change.removedNodes.length)) resolve(true);
-            }).observe(document.querySelector("#portal, body"), {childList: true}))"""
-        )
+        page.wait_for_function("window.dismissed")
         expect(page.get_by_role("textbox")).to_be_focused()
-        press(page, ["7", "Escape", "5"])
+        press(page, ["7", "Escape", *"345"])
+        expect_unsaved(page, 3)
     finally:
         served.start()
     expect_saved(page)

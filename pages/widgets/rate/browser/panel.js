@@ -18,14 +18,17 @@ export class Panel {
     this.#buildPair(study);
     this.#buildComment(study);
     this.#buildTools(study, actions);
-    this.note = element("p", { class: "note", role: "status", dir: "auto" });
+    this.feedback = element("p", { class: "note", role: "status", dir: "auto" });
+    this.note = element("p", { class: "note", role: "status" });
     const scales = element(
       "div",
       { class: "scales" },
       this.rows.map((row) => row.node),
     );
-    this.task = element("div", {}, this.pair, scales, this.note, this.commentBox);
-    this.parts = [this.header, this.task, this.ending, this.tools, this.#help(study)];
+    this.task = element("div", {}, this.pair, scales, this.feedback);
+    // Under the tools, so that Undo stays under the pointer when it brings these up.
+    const below = [this.commentBox, this.note, this.#help(study)];
+    this.parts = [this.header, this.task, this.ending, this.tools, ...below];
   }
 
   showProgress({ cards, card, position, answered }) {
@@ -80,7 +83,7 @@ export class Panel {
     const attributes = { rows: 2, maxlength: study.comment_characters, dir: "auto", onkeydown };
     this.comment = element("textarea", attributes);
     const label = element("span", { class: "muted" }, this.#stage.say("commentLabel"));
-    this.commentBox = element("label", { class: "field" }, label, this.comment);
+    this.commentBox = element("label", { class: "field comment" }, label, this.comment);
   }
 
   #buildTools(study, actions) {

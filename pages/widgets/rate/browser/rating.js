@@ -155,7 +155,8 @@ class RatingScreen {
     panel.undo.setAttribute("aria-disabled", `${!canGoBack && !this.#isHalfDone()}`);
     panel.cannotJudge.setAttribute("aria-pressed", `${answer?.ratings.length === 0}`);
     panel.rows.forEach((row, index) => row.show(this.#draft[index], index === this.#active));
-    setText(panel.note, answer ? card.feedback || this.#stage.say("earlier") : "");
+    setText(panel.feedback, answer ? card.feedback : "");
+    setText(panel.note, answer && !card.feedback ? this.#stage.say("earlier") : "");
     const ending = card ? "" : this.#end();
     if (panel.ending.textContent !== (ending.textContent ?? ""))
       panel.ending.replaceChildren(ending);
