@@ -4,9 +4,12 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from ..datasets.records import Sentence
 from .decodable import tile
 from .grammar import Grammar
 from .text import SKIPPED_TAGS, TAGS, Word, normal_form, text_of
+
+_ROLE_TAGS = {"V": "VERB", "A": "ADJ"}
 
 
 @dataclass(frozen=True)
@@ -75,11 +78,19 @@ def analyse(grammar: Grammar, lines: Sequence[Sequence[Word]]) -> list[Analysis]
 
 
 def analyse_sentences(
-    grammar: Grammar, sentences: Sequence[str], parser: str = ""
+    grammar: Grammar, sentences: Sequence[Sentence], parser: str = ""
 ) -> list[Analysis]:
     """Without a parser, the sentences are tagged from the grammar's own lexicon."""
     tag = _parser_tagger(parser) if parser else grammar.tagger.tag
-    return analyse(grammar, [tag(sentence) for sentence in sentences])
+    return analyse(grammar, [_by_pattern(sentence) or tag(sentence.text) for sentence in sentences])
+
+
+def _by_pattern(sentence: Sentence) -> list[Word] | None:
+    """Any tagger misreads a clause of bare lemmas ("baker sell cake"), but its pattern is known."""
+    roles, forms = sentence.pattern.split(), normal_form(sentence.text).split()
+    if "V" not in roles or forms != [normal_form(lemma) for lemma in sentence.lemmas]:
+        return None
+    return [(form, _ROLE_TAGS.get(role, "NOUN")) for form, role in zip(forms, roles, strict=True)]
 
 
 def _parser_tagger(spec: str) -> Callable[[str], list[Word]]:

@@ -85,6 +85,8 @@ class Comparison:
 
     def summary(self) -> str:
         verdict = self.verdict
+        p = p_text(verdict.p)
+        p = f"= {p}" if p[0].isdigit() else p
         outcome = (
             f"the {verdict.winner} search compresses unseen text better"
             if verdict.winner
@@ -93,7 +95,7 @@ class Comparison:
         return (
             f"By the {MEASURES[self.score].lower()}, {outcome}: {verdict.frequency:.2%} of the "
             f"baseline for frequency, {verdict.association:.2%} for association "
-            f"(p: {p_text(verdict.p)}). Lower is better, and the grammar’s own cost is included."
+            f"(p {p}). Lower is better, and the grammar’s own cost is included."
         )
 
     def design(self) -> str:

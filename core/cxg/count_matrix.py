@@ -119,11 +119,12 @@ def count_files(
 ) -> CountMatrix:
     """For CoNLL-U, and for plain text in files that end in `.txt`."""
     files = text_files(paths)
+    names_differ = len({file.name for file in files}) == len(files)
 
     def parts() -> Iterator[_Part]:
         for done, file in enumerate(files):
             step = stage(progress, done / len(files), (done + 1) / len(files))
-            name = file.name if len({path.name for path in files}) == len(files) else str(file)
+            name = file.name if names_differ else str(file)
             if unit is Unit.FILE:
                 yield text_of([[]]), [_Row(name)]
             if file.name.lower().endswith(_PLAIN_ENDINGS):

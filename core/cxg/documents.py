@@ -37,7 +37,7 @@ class Format(Generic[Content]):
 
     def read(self, path: Path) -> Content:
         try:
-            fields = from_json(read_text(path))
+            fields = from_json(read_text(path), allow_inf_nan=False)
         except ValueError as error:
             raise FormatError(
                 f"{path.name} is cut short, or is no {self.name} file ({error}).", self.remedy

@@ -73,12 +73,12 @@ class Tables:
         return pd.DataFrame(rows, columns=["Language", "Figures", "Words", *parts])
 
     def notes(self) -> tuple[str, ...]:
-        sizes = [language.words for language in self.languages if language.words]
+        sizes = [language.words for language in self.languages if language.files]
         return (
-            "Our figures are precomputed: `parella reproduce --corpora DIR` computes them again."
+            "Our figures are precomputed. “parella reproduce --corpora DIR” computes them again."
             if self.precomputed
             else "Our figures were computed in this run.",
-            *(self._tally(score) for score in _ORDER),
+            self.outcome(),
             f"Most of these corpora are tiny beside the poster’s: {min(sizes):,} to "
             f"{max(sizes):,} words, without punctuation, against {poster.WORDS} for a language.",
             "Each figure is a mean over five unseen test sets, with the grammar’s own cost "
@@ -87,6 +87,9 @@ class Tables:
             "longest construction. Here a match covers its own words, so the levels differ.",
             self.credit,
         )
+
+    def outcome(self) -> str:
+        return " ".join(self._tally(score) for score in _ORDER)
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -99,9 +102,9 @@ class Tables:
         compared = [one.comparisons[score] for one in self.languages if score in one.comparisons]
         wins = Counter(comparison.verdict.winner for comparison in compared)
         return (
-            f"By the {MEASURES[score].lower()}, of {len(compared)} languages frequency is better "
-            f"in {wins[Search.FREQUENCY]}, association in {wins[Search.ASSOCIATION]}, and "
-            f"neither clearly in {wins[None]} (p < 0.05)."
+            f"By the {MEASURES[score].lower()}, association is better (p < 0.05) in "
+            f"{wins[Search.ASSOCIATION]} of {len(compared)} languages, and frequency in "
+            f"{wins[Search.FREQUENCY]}."
         )
 
 

@@ -7,6 +7,7 @@ from core.cxg.analysis import Analysis, analyse_sentences
 from core.cxg.grammar import Grammar
 from core.cxg.similarity import construction_profile, cosine
 from core.datasets.records import Pair
+from core.stats.coefficient import counted
 from pages.widgets import access, links
 from pages.widgets.constructions import slots
 from pages.widgets.text import plain, user_errors
@@ -19,7 +20,7 @@ def show_shared_constructions(pair: Pair, language: str) -> None:
     with user_errors():
         with st.spinner("Matching constructions"):
             grammar = registry.load_grammar(name)
-            a, b = analyse_sentences(grammar, [pair.a.text, pair.b.text])
+            a, b = analyse_sentences(grammar, [pair.a, pair.b])
         if a.is_understood and b.is_understood:
             _show_pair(name, grammar, pair, a, b)
         else:
@@ -31,9 +32,9 @@ def _show_pair(name: str, grammar: Grammar, pair: Pair, a: Analysis, b: Analysis
     if a.spans and b.spans:
         score = cosine(construction_profile(grammar, a), construction_profile(grammar, b))
         st.markdown(
-            f"The sentences share **{len(in_both)} of their "
-            f"{len(a.constructions | b.constructions)} constructions**, for a similarity of "
-            f"**{score:.2f}**. Rarer constructions weigh more."
+            f"The sentences share **{counted(len(in_both), 'construction')}** and differ in "
+            f"{len(a.constructions ^ b.constructions)}, for a similarity of **{score:.2f}**. "
+            "Rarer constructions weigh more."
         )
     else:
         st.markdown(

@@ -35,13 +35,19 @@ def test_tagging_from_the_lexicon(name, sentence, expected):
 
 def test_sentences_cost_about_what_the_code_charges_for_them(toy_grammar):
     texts = [" ".join(form for form, _ in line) for line in toy_lines(1000, 9)]
-    analyses = analyse_sentences(toy_grammar, texts)
+    analyses = analyse_sentences(toy_grammar, list(map(Sentence, texts)))
     score = score_text(toy_grammar, text_of(one.words for one in analyses)).decodable
     assert sum(one.bits for one in analyses) == pytest.approx(score.parse + score.fillers, rel=0.01)
     assert sum(one.baseline for one in analyses) == pytest.approx(score.baseline, rel=0.01)
     for one in analyses:
         tiled = [at for span in one.spans if span.tiled for at in range(span.start, span.stop)]
         assert len(tiled) == len(set(tiled)) == one.covered
+
+
+def test_bare_lemmas_take_their_tags_from_the_pattern():
+    sentence = Sentence("Bank fund school", ("bank", "fund", "school"), "S V O")
+    (found,) = analyse_sentences(registry.load_grammar("en-wiki"), [sentence])
+    assert [tag for _, tag in found.words] == ["NOUN", "VERB", "NOUN"]
 
 
 def test_search_takes_words_tags_and_members_of_classes():
@@ -72,9 +78,9 @@ def scores_of(*sides):
 
 
 def test_shared_constructions_are_a_weighted_cosine():
-    sides = "The old mill stood in the valley.", "A young baker sang at the end of the day."
+    sides = "The old mill stood in the valley.", "A young baker sang in the street."
     grammar = registry.load_grammar("en-wiki")
-    a, b = (one.constructions for one in analyse_sentences(grammar, sides))
+    a, b = (one.constructions for one in analyse_sentences(grammar, list(map(Sentence, sides))))
     weights = [math.log2(1 + grammar.origin.words / c.frequency) for c in grammar.constructions]
     both, in_a, in_b = (sum(weights[n] ** 2 for n in found) for found in (a & b, a, b))
     values, _ = scores_of(sides, (sides[0], sides[0]))

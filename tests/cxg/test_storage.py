@@ -34,6 +34,7 @@ def test_a_truncated_grammar_is_refused_and_left_untouched(grammar_file):
     [
         (lambda file: file.update(version=2), "from a newer Parella"),
         (lambda file: file.update(format="other"), "not a Parella grammar"),
+        (lambda file: file["origin"].update(theta=float("nan")), "no grammar file"),
         (lambda file: file.pop("letters"), "at letters, field required"),
         (lambda file: file["constructions"][0]["slots"].__setitem__(0, "LEX:?"), "unknown slot"),
         (lambda file: file["constructions"][0]["slots"].append("SYN:X"), "do not line up"),

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ...cxg import registry
-from ...datasets.records import Pair
+from ...datasets.records import Pair, Sentence
 from ...runtime.files import digest
 from ...runtime.progress import Progress, silent
 from ..model import Options, Scores, Variant
@@ -41,22 +41,22 @@ class ConstructionModel:
 
         progress(0, "Matching constructions")
         grammar = registry.load_grammar(self.grammar)
-        texts = list(dict.fromkeys(side.text for pair in pairs for side in (pair.a, pair.b)))
-        analyses = analyse_sentences(grammar, texts, self.options.parser)
+        sentences = list(dict.fromkeys(side for pair in pairs for side in (pair.a, pair.b)))
+        analyses = analyse_sentences(grammar, sentences, self.options.parser)
         read = {
-            text: analysis
-            for text, analysis in zip(texts, analyses, strict=True)
+            one: analysis
+            for one, analysis in zip(sentences, analyses, strict=True)
             if analysis.is_understood
         }
-        whole = {text: construction_profile(grammar, found) for text, found in read.items()}
+        whole = {one: construction_profile(grammar, found) for one, found in read.items()}
         links = dict(zip(read, link_profiles(grammar, list(read.values())), strict=True))
-        sides = [(pair.a.text, pair.b.text) for pair in pairs]
+        sides = [(pair.a, pair.b) for pair in pairs]
         shared, linked = (
             np.array([cosine(profiles.get(a, {}), profiles.get(b, {})) for a, b in sides])
             for profiles in (whole, links)
         )
-        cheapness = {text: -found.bits_per_word for text, found in read.items()}
-        saving = {text: found.saved_per_word for text, found in read.items()}
+        cheapness = {one: -found.bits_per_word for one, found in read.items()}
+        saving = {one: found.saved_per_word for one, found in read.items()}
         variants = (
             Variant("shared", "Shared constructions", shared),
             Variant("shared-links", "Shared links of constructions", linked),
@@ -65,15 +65,18 @@ class ConstructionModel:
         )
         unknown = Counter(form for analysis in analyses for form in analysis.unknown)
         bare = sum(not profile for profile in whole.values())
-        notices = _notices(len(texts), len(texts) - len(read), bare, unknown)
+        notices = _notices(len(sentences), len(sentences) - len(read), bare, unknown)
         return Scores(variants, notices=notices, pairwise=True)
 
 
 def _lesser(
-    name: str, label: str, values: Mapping[str, float], sides: Sequence[tuple[str, str]]
+    name: str,
+    label: str,
+    values: Mapping[Sentence, float],
+    sides: Sequence[tuple[Sentence, Sentence]],
 ) -> Variant:
     """A pair is rated high only if both sentences make sense, so the worse one decides."""
-    both = np.array([[values.get(text, math.nan) for text in side] for side in sides])
+    both = np.array([[values.get(one, math.nan) for one in side] for side in sides])
     return Variant(name, label, both.reshape(-1, 2).min(axis=1), cosine=False)
 
 

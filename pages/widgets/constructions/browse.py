@@ -78,7 +78,7 @@ def _show_construction(name: str, grammar: Grammar, number: int) -> None:
             words = browsing.class_words(grammar, constraint)
             shown = ", ".join(words[:_CLASS_WORDS]) + ("…" if len(words) > _CLASS_WORDS else "")
             st.caption(f"**{plain(slot.label)}** has {len(words):,} words: {plain(shown)}")
-    with user_errors():
+    with user_errors(), st.spinner("Finding examples"):
         _show_examples(name, number)
 
 
@@ -100,11 +100,11 @@ def _show_examples(name: str, number: int) -> None:
         )
 
 
-@st.cache_resource(max_entries=4, show_spinner="Reading the examples")
+@st.cache_resource(max_entries=4, show_spinner=False)
 def _corpus_examples(name: str, path: str, modified: int) -> Examples | None:
     return examples.corpus_examples(name)
 
 
-@st.cache_resource(show_spinner="Tagging the examples")
+@st.cache_resource(show_spinner=False)
 def _written_examples(name: str) -> Examples:
     return examples.written_examples(name)

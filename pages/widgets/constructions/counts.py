@@ -30,7 +30,8 @@ def show_counts(name: str, grammar: Grammar) -> None:
         if not (texts := [line for line in typed.splitlines() if line.strip()]):
             st.info("Type or paste some texts in the grammar's language.")
             return
-        matrix = count_texts(grammar, texts)
+        with st.spinner("Counting constructions"):
+            matrix = count_texts(grammar, texts)
     _show_matrix(matrix)
 
 

@@ -117,7 +117,8 @@ def _show_found_alone(comparison: Comparison) -> None:
 def _show_poster() -> None:
     shipped = tables.shipped()
     st.subheader("Nine languages, beside the poster", anchor=False)
-    show_notices(shipped.notes())
+    st.markdown(f"**{plain(shipped.outcome())}** The poster has association better in all eight.")
+    show_notices([" ".join(note for note in shipped.notes() if note != shipped.outcome())])
     with st.expander("Table 6: compression", expanded=True):
         show_table(shipped.table6(), "table 6")
     with st.expander("Table 7: the parts of the published score"):

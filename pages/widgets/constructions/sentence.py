@@ -6,6 +6,7 @@ from core.corpus.parsers import installed_parsers
 from core.cxg.analysis import Analysis, analyse_sentences
 from core.cxg.examples import written_sentences
 from core.cxg.grammar import Grammar
+from core.datasets.records import Sentence
 from core.runtime import limits
 from pages.widgets import access
 from pages.widgets.constructions import slots
@@ -22,7 +23,7 @@ def show_sentence(name: str, grammar: Grammar) -> None:
     parser = _pick_parser(grammar)
     with result:
         with st.spinner("Tagging the sentence"):
-            (sentence,) = analyse_sentences(grammar, [text[: limits.SENTENCE_CHARACTERS]], parser)
+            (sentence,) = analyse_sentences(grammar, [Sentence(text)], parser)
         if sentence.words:
             _show_analysis(name, grammar, sentence)
         else:
