@@ -55,6 +55,9 @@ def headline(comparison: Comparison) -> str:
     ratings = "these model-labelled ratings" if comparison.dataset.model_labelled else "the ratings"
     if not others:
         return f"{_named(leader)} {_alone(leader)} {ratings} {result}."
+    if all(row.low <= 0 for row in comparison.tested):
+        highest = f"the highest is {_named(leader)} {result}"
+        return f"No variant is shown to agree with {ratings}: {highest}."
     return f"{_named(leader)} correlates best with {ratings} {result}, {_lead(comparison)}."
 
 
@@ -64,7 +67,8 @@ def how_tested(comparison: Comparison) -> str:
     text = f"{settings.method.label} with the mean rating of {len(comparison.pairs):,} pairs."
     if not any(np.isfinite(row.low) for row in comparison.rows):
         return text
-    drawn = "pairs" if groups.unit == "pair" else f"the {groups.count:,} {groups.unit}s"
+    grouped = f"{groups.count:,} groups of pairs, by {groups.unit}"
+    drawn = "the pairs" if groups.unit == "pair" else grouped
     text += f" Intervals come from {settings.resamples:,} bootstrap resamples of {drawn}."
     if tests.count:
         text += (
@@ -113,8 +117,9 @@ def _lead(comparison: Comparison) -> str:
         each = "" if len(others) == 1 else "each of "
         return f"and is significantly better than {each}{every}"
     if not beaten:
-        any_of = "" if len(others) == 1 else "any of "
-        return f"but is not significantly better than {any_of}{every}"
+        if len(others) > 1:
+            every = f"any of {every}, after correcting for {comparison.tests.count:,} tests"
+        return f"but is not significantly better than {every}"
     return (
         f"and is significantly better than {_listed(beaten, 'and', f'{len(beaten)} of {every}')}, "
         f"but cannot be told apart from {_listed(level, 'or', f'the remaining {len(level)}')}"

@@ -100,7 +100,7 @@ def test_layers_extras_and_parts_stay_out_of_the_tests():
     [
         ([0.5, 9], "and is significantly better than “Toy: 1”."),
         ([0.5, 9, 9, 9], "and is significantly better than each of the 3 other variants."),
-        ([2, 2, 2], "but is not significantly better than any of the 2 other variants."),
+        ([2, 2, 2], "but is not significantly better than any of the 2 other variants, after"),
         ([0.5, 9, 0.5, 9, 9], "better than 3 of the 4 other variants, but cannot be told apart"),
     ],
 )
@@ -117,6 +117,7 @@ def test_the_headline_with_nothing_to_test():
     assert "too few pairs" in headline([1, 2, 3], [1, 2, 3], [2, 1, 3])
     assert "No correlation is defined" in headline([4, 4, 4], [1, 2, 3])
     assert "correlates significantly" in headline(RATINGS, noisy(RATINGS, 1, 1))
+    assert "No variant is shown" in headline(RATINGS, -RATINGS, noisy(RATINGS * 0, 1, 1))
     assert "not shown to correlate" in headline(RATINGS, noisy(RATINGS * 0, 1, 1))
 
 

@@ -16,7 +16,6 @@ from pages.widgets import access
 from pages.widgets.text import show_error, user_errors
 
 _MODELS = "compare-models"
-_SOURCE = "compare-source"
 _EXTRAS = "Add BERT’s other subwords, and centring"
 
 
@@ -32,9 +31,6 @@ class Request:
 
 
 def choose(source: str, dataset: Dataset) -> Request:
-    if st.session_state.get(_SOURCE, source) != source:
-        st.query_params.pop("model", None)  # They were chosen for other pairs.
-    st.session_state[_SOURCE] = source
     with st.container(horizontal=True, vertical_alignment="bottom"):
         specs = _choose_models(source, dataset)
         if access.is_owner():
