@@ -32,7 +32,7 @@ def beside_minicons() -> None:
     heading(f"mBERT's four variants for gl-svo, once loaded, beside minicons {MINICONS}")
     pairs, folder = catalogue.load("gl-svo").pairs, checkpoint.fetch(MBERT)
     same = [f"{name}=={version(name).partition('+')[0]}" for name in ("torch", "transformers")]
-    python = harness.peer("minicons", *same, "psutil", f"minicons=={MINICONS}")
+    python = harness.peer("minicons", *same, f"minicons=={MINICONS}")
     sides = [(side.text, side.spans) for pair in pairs for side in read_pair(pair)]
     command = [str(python), "-m", "benchmarks.bert_peer", str(folder)]
     theirs = json.loads(

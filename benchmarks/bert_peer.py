@@ -2,12 +2,11 @@
 
 import json
 import sys
+import time
 from typing import Any
 
 import torch
 from minicons import cwe
-
-from benchmarks.harness import timed
 
 BATCH = 64
 LAST_FOUR = [9, 10, 11, 12]
@@ -38,21 +37,20 @@ def by_hand(model: Any, sides: list[Side]) -> Any:
     return torch.cat([sentences[:, None], torch.stack(words)], dim=1)
 
 
+def measure(method: Any, model: Any, sides: list[Side]) -> list[object]:
+    """Wall time, CPU time, and each variant's cosines."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    batches = (sides[start : start + BATCH] for start in range(0, len(sides), BATCH))
+    vectors = torch.cat([method(model, batch) for batch in batches])
+    cosines = torch.cosine_similarity(vectors[::2], vectors[1::2], dim=-1)
+    return [time.perf_counter() - wall, time.process_time() - cpu, cosines.T.tolist()]
+
+
 def main(folder: str, sides: list[Side]) -> None:
     model = cwe.CWE(folder)
     by_hand(model, sides[:2])
-    results = {}
-    for method in (by_its_methods, by_hand):
-        found = []
-
-        def work(method: Any = method, found: list[Any] = found) -> None:
-            batches = (sides[start : start + BATCH] for start in range(0, len(sides), BATCH))
-            vectors = torch.cat([method(model, batch) for batch in batches])
-            found.append(torch.cosine_similarity(vectors[::2], vectors[1::2], dim=-1))
-
-        timing = timed(work, repeats=1)
-        results[method.__name__] = [timing.wall, timing.cpu, found[0].T.tolist()]
-    json.dump(results, sys.stdout)
+    methods = (by_its_methods, by_hand)
+    json.dump({method.__name__: measure(method, model, sides) for method in methods}, sys.stdout)
 
 
 if __name__ == "__main__":

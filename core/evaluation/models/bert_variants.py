@@ -115,7 +115,7 @@ def _acceptability(
     """A pair is as acceptable as its worse sentence."""
     # The mixture alone is spared open text, where this would take many times longer than the rest.
     clauses = np.array([bool(a.span("verb") and b.span("verb")) for a, b in readings])
-    asked = np.flatnonzero(clauses | options.acceptability)
+    asked = np.flatnonzero(clauses | options.acceptability).tolist()
     found = likelihoods(encoder, [side.text for at in asked for side in readings[at]], progress)
     values = np.full(len(readings), np.nan)
     values[asked] = [np.min([found[side.text] for side in readings[at]]) for at in asked]
