@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
 
-from ..corpus.blocks import SourceFile, read_blocks
+from ..corpus.blocks import SourceFile, batches, read_blocks
 from ..corpus.concordance import writing_index
-from ..corpus.counting import Counts, count_block, merge
+from ..corpus.counting import Counts, count_batch, merge
 from ..corpus.mending import check_language
 from ..corpus.relations import CONTENT_TAGS, OTHER_TAGS
 from ..corpus.streams import check_output, corpus_files
@@ -49,7 +50,7 @@ def build_space(
     if recipe.mend_lemmas:
         check_language(origin.language)
     count = partial(
-        count_block,
+        count_batch,
         with_passages=index,
         mend_language=origin.language if recipe.mend_lemmas else "",
     )
@@ -57,7 +58,7 @@ def build_space(
         lines = stack.enter_context(writing_index(index_path(out))) if index else None
         read: list[SourceFile] = []
         blocks = read_blocks(files, stage(progress, 0.0, 0.75), on_file=read.append)
-        shards = map_shards(count, blocks, scheduler)
+        shards = chain.from_iterable(map_shards(count, batches(blocks), scheduler))
 
         def counted() -> Iterator[Counts]:
             for counts, passages in shards:

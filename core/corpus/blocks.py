@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,6 +64,20 @@ def read_blocks(
         done += stored.size
         if on_file:
             on_file(SourceFile(file.name, stored.size, stored.hash.hexdigest()))
+
+
+def batches(blocks: Iterable[Block]) -> Iterator[list[Block]]:
+    """Neighbouring blocks up to the size of one, for corpora with a small file for each text."""
+    batch: list[Block] = []
+    size = 0
+    for block in blocks:
+        if batch and size + len(block.data) > BLOCK_BYTES:
+            yield batch
+            batch, size = [], 0
+        batch.append(block)
+        size += len(block.data)
+    if batch:
+        yield batch
 
 
 class _Stored:

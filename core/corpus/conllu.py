@@ -96,6 +96,12 @@ def frame_of(tokens: Sequence[Token]) -> pl.DataFrame:
 
 def _lines(block: Block) -> tuple[pl.DataFrame, pl.DataFrame]:
     """As text in columns: the lines with a whole number, and the rest but blanks and comments."""
+    # Each line becomes a row, so millions of empty ones would take gigabytes.
+    if block.data.count(b"\n") > max(len(block.data) // 5, 100_000):
+        raise InputError(
+            f"{block.place()} is mostly empty or very short lines.",
+            "CoNLL-U has ten tab-separated fields on a line, and a blank line after a sentence.",
+        )
     try:
         table = _split(block.data)
     except pl.exceptions.ComputeError:

@@ -1,12 +1,14 @@
 """Counting a corpus's words and dependencies by shards, and merging the shards."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import numpy as np
 import polars as pl
 
+from ..runtime.errors import InputError
 from .blocks import Block
 from .concordance import Passages, passages
 from .conllu import count_sentences, read_tokens
@@ -34,8 +36,21 @@ class Counts:
     tokens: int = 0
 
 
-def count_block(
-    block: Block, with_passages: bool = False, mend_language: str = ""
+def count_batch(
+    blocks: Sequence[Block], with_passages: bool = False, mend_language: str = ""
+) -> list[tuple[Counts, Passages | None]]:
+    """Small files are counted as one, unless their names and line numbers are needed."""
+    if len(blocks) > 1 and not with_passages:
+        data = b"\n".join(block.data for block in blocks)
+        # A bad line, or a file in another encoding, is met again below in its own file.
+        with suppress(InputError, UnicodeDecodeError):
+            data.decode()
+            return [_count_block(Block("", 1, data), False, mend_language)]
+    return [_count_block(block, with_passages, mend_language) for block in blocks]
+
+
+def _count_block(
+    block: Block, with_passages: bool, mend_language: str
 ) -> tuple[Counts, Passages | None]:
     tokens = read_tokens(block)
     if mend_language:

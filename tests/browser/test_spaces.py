@@ -43,6 +43,8 @@ def test_a_visitor_looks_inside_the_bundled_spaces_only(visitor, tmp_path):
 
 def test_the_owner_builds_from_an_upload_reads_its_lines_and_removes_it(owner, served):
     owner.goto("/spaces")
+    expect(owner.get_by_text("The verb catch has")).to_be_visible()
+    settle(owner)
     owner.get_by_text("Build a space from your corpus").click()
     enter(owner.get_by_role("textbox", name="Name", exact=True), "../Two *sentences*")
     upload = {"name": "two.conllu.gz", "mimeType": "application/gzip"}

@@ -163,6 +163,17 @@ def test_a_corpus_that_cannot_be_counted_leaves_the_old_space(build, path, text,
     assert {file.name: file.read_bytes() for file in others} == before
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+def test_small_files_add_up_and_keep_their_own_line_numbers(parella, tmp_path, path, encoding):
+    (tmp_path / "a.conllu").write_text(GALICIAN.rstrip())
+    (tmp_path / "b.conllu").write_text(GALICIAN, encoding)
+    command = "space", "build", tmp_path, "--out", path, *EVERYTHING
+    assert parella(*command).code == 0
+    assert registry.load_space(path).readings("balón") == [("balón", "NOUN", 4)]
+    (tmp_path / "c.conllu").write_text("# A comment\nbroken\n")
+    assert "c.conllu, line 2:" in parella(*command).err
+
+
 def test_the_corpus_is_never_overwritten(parella, tmp_path):
     (corpus := tmp_path / "corpus.conllu").write_text(GALICIAN)
     assert "one of the files to read" in parella("space", "build", tmp_path, "--out", corpus).err

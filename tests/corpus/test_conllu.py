@@ -143,6 +143,11 @@ def test_an_endless_sentence_is_refused_before_it_is_all_unpacked(tmp_path, monk
         read_bytes(tmp_path, cut_short)
 
 
+def test_a_flood_of_empty_lines_is_refused(tmp_path):
+    with pytest.raises(InputError, match="mostly empty"):
+        read_bytes(tmp_path, gzip.compress(b"\n" * 1_000_000))
+
+
 def test_a_missing_file_and_an_empty_folder_are_named(tmp_path):
     with pytest.raises(InputError, match=r"nothing\.conllu: No such file"):
         corpus_files([tmp_path / "nothing.conllu"])
