@@ -8,20 +8,21 @@ from pages.widgets import access, links
 from pages.widgets.compare import choices, details, overview, scores
 from pages.widgets.compare.view import View
 from pages.widgets.sources import pick_source
-from pages.widgets.text import plain
+from pages.widgets.text import plain, user_errors
 
 access.refuse_raters()
 st.title("Compare")
 
 source, dataset = pick_source()
-dataset.require_sentences()
-require_ratings(dataset)
-request = choices.choose(source, dataset)
+with user_errors():
+    dataset.require_sentences()
+    require_ratings(dataset)
+    request = choices.choose(source, dataset)
 
-if comparison := scores.comparison_for(request):
-    view = View(source, comparison)
-    st.subheader(plain(verdict.headline(comparison)), anchor=False)
-    st.caption(plain(verdict.how_tested(comparison)))
-    row = overview.show_overview(view)
-    details.show_details(view, row, request)
-    links.link("agreement", "How far the raters agree", source=source)
+    if comparison := scores.comparison_for(request):
+        view = View(source, comparison, parsed=bool(request.options.parser))
+        st.subheader(plain(verdict.headline(comparison)), anchor=False)
+        st.caption(plain(verdict.how_tested(comparison)))
+        row = overview.show_overview(view)
+        details.show_details(view, row, request)
+        links.link("agreement", "How far the raters agree", source=source)

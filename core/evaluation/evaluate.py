@@ -13,7 +13,7 @@ from ..stats.resampling import RESAMPLES
 from .comparison import compare, require_ratings
 from .model import Options
 from .results import Comparison, Settings
-from .scoring import Scorer
+from .scoring import Scorer, own_spaces
 from .tables import left_out_lines, results_table
 from .verdict import headline
 
@@ -61,8 +61,9 @@ def score_and_compare(
     settings: Settings,
     progress: Progress = silent,
 ) -> Comparison:
+    dataset.require_sentences()
     require_ratings(dataset)
-    scorer = Scorer(dataset, specs)
-    scored = scorer.score_all(replace(options, parts=settings.mix), progress)
+    scorer = Scorer(dataset, own_spaces(specs))
+    scored = scorer.score_all(specs, replace(options, parts=settings.mix), progress)
     progress(1.0, "Resampling")
     return compare(scorer.analysed, scored, settings)

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from ..composition import registry as spaces
+from ..corpus.parsers import installed_parsers
 from ..cxg import registry as grammars
 from ..datasets.records import Dataset
 from ..datasets.table import read_table
@@ -39,22 +40,28 @@ def bundled_for(dataset: Dataset) -> list[str]:
     return [f"{kind}:{name}" for kind, name in names.items() if name]
 
 
-def for_owner(dataset: Dataset, source: str) -> list[str]:
+def for_owner(scorer: Scorer, source: str) -> list[str]:
     specs = [
         *(f"dep:{name}" for name in (*spaces.PUBLIC, *spaces.own_spaces())),
         *(f"bert:{name}" for name in PRESETS),
         *(f"cxg:{name}" for name in grammars.available_grammars()),
         *(f"scores:{path}" for path in sorted(_score_files(source).glob("[!.]*"))),
-        *Scorer(dataset).cached_specs(),
+        *scorer.cached_specs(),
     ]
     return list(dict.fromkeys(specs))
 
 
-def for_visitor(dataset: Dataset) -> list[str]:
+def for_visitor(scorer: Scorer) -> list[str]:
     """What ships, and the cached scores of public models. Never a path or the owner's own."""
-    scorer = Scorer(dataset)
     public = filter(_is_public, dict.fromkeys([quoted.MBERT, *scorer.cached_specs()]))
     return [*_BUNDLED, *(spec for spec in public if scorer.lookup(spec, Options()))]
+
+
+def parser_for(dataset: Dataset) -> str:
+    """The installed parser that Explain would use too, if some of the pairs lack lemmas."""
+    if all(pair.a.lemmas and pair.b.lemmas for pair in dataset.pairs):
+        return ""
+    return next(iter(installed_parsers(language_of(dataset))), "")
 
 
 def is_quick(spec: str, dataset: Dataset, options: Options) -> bool:

@@ -31,18 +31,17 @@ class Scorer:
     """Scores all of a dataset's pairs, so that the cache holds while a study's ratings come in."""
 
     dataset: Dataset
-    specs: Sequence[str] = ()
+    spaces: tuple[str, ...] = ()
+    """The user's own spaces, which may give lemmas where no bundled one suits."""
 
     @cached_property
     def analysed(self) -> Dataset:
-        self.dataset.require_sentences()
-        spaces = [spec.removeprefix("dep:") for spec in self.specs if spec.startswith("dep:")]
-        return lemmas.analysed(
-            self.dataset, [name for name in spaces if name and name not in PUBLIC]
-        )
+        return lemmas.analysed(self.dataset, self.spaces)
 
-    def score_all(self, options: Options, progress: Progress = silent) -> list[Scored]:
-        models = {model.spec: model for model in (load_model(spec) for spec in self.specs)}
+    def score_all(
+        self, specs: Sequence[str], options: Options, progress: Progress = silent
+    ) -> list[Scored]:
+        models = {model.spec: model for model in map(load_model, specs)}
         if not models:
             raise InputError("No model was named.", "Name one, such as dep:en-wiki.")
         for model in models.values():
@@ -77,8 +76,7 @@ class Scorer:
 
     def _pairs(self, spec: str) -> tuple[Pair, ...]:
         """A dependency model finds lemmas itself, in its own space."""
-        analysed = self.analysed
-        return self.dataset.pairs if spec.startswith("dep:") else analysed.pairs
+        return self.dataset.pairs if spec.startswith("dep:") else self.analysed.pairs
 
 
 def score_source(
@@ -91,7 +89,7 @@ def score_source(
 ) -> None:
     """A background job that fills the cache. One model's failure does not stop the others."""
     progress(0.0, "Reading the pairs")
-    scorer = Scorer(load_source(source), specs)
+    scorer = Scorer(load_source(source), own_spaces(specs))
     options = Options(sweep=True, acceptability=acceptability, parts=parts, parser=parser)
     failures = []
     for at, spec in enumerate(specs):
@@ -101,6 +99,11 @@ def score_source(
             failures.append(str(error))
     if failures:
         raise UnavailableError(" ".join(failures))
+
+
+def own_spaces(specs: Sequence[str]) -> tuple[str, ...]:
+    names = (spec.removeprefix("dep:") for spec in specs if spec.startswith("dep:"))
+    return tuple(name for name in names if name and name not in PUBLIC)
 
 
 def job_key(source: str) -> str:

@@ -114,6 +114,6 @@ def test_a_visitor_is_offered_none_of_the_owners_models(home):
     uploaded = offers.store_scores("starter-gl", starter, "../mine.csv", content.encode())
 
     assert uploaded.startswith(f"scores:{home}/scores/") and uploaded.endswith("/mine")
-    assert {f"dep:{own}", uploaded} <= set(offers.for_owner(starter, "starter-gl"))
+    assert {f"dep:{own}", uploaded} <= set(offers.for_owner(Scorer(starter), "starter-gl"))
     bundled = {f"{kind}:{name}" for kind in ("dep", "cxg") for name in ("en-wiki", "gl-parlamint")}
-    assert set(offers.for_visitor(starter)) == {*bundled, MBERT}
+    assert set(offers.for_visitor(Scorer(starter))) == {*bundled, MBERT}

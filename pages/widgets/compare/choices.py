@@ -9,6 +9,7 @@ from core.datasets.records import Dataset
 from core.evaluation import offers
 from core.evaluation.model import Options, Variant
 from core.evaluation.results import Settings
+from core.evaluation.scoring import Scorer, content_key, own_spaces
 from core.evaluation.specs import load_model
 from core.runtime.errors import ParellaError
 from core.stats.correlation import Method
@@ -22,7 +23,9 @@ _EXTRAS = "Add BERT’s other subwords, and centring"
 @dataclass(frozen=True)
 class Request:
     source: str
-    dataset: Dataset
+    content: str
+    """A key for the dataset as it is now."""
+    scorer: Scorer
     specs: tuple[str, ...]
     options: Options
     settings: Settings
@@ -31,14 +34,17 @@ class Request:
 
 
 def choose(source: str, dataset: Dataset) -> Request:
+    content = content_key(dataset)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        specs = _choose_models(source, dataset)
+        specs = _choose_models(source, _scorer(content, (), dataset))
         if access.is_owner():
             with st.popover("Add a model"):
                 _add_model(source, dataset, specs)
         panel = st.popover("Settings")
     with panel:
-        return Request(source, dataset, specs, *_choose_settings(), panel)
+        options, settings = _choose_settings(dataset)
+    scorer = _scorer(content, own_spaces(specs), dataset)
+    return Request(source, content, scorer, specs, options, settings, panel)
 
 
 def choose_variants(request: Request, variants: list[Variant]) -> tuple[str, ...]:
@@ -49,7 +55,7 @@ def choose_variants(request: Request, variants: list[Variant]) -> tuple[str, ...
         chosen = st.multiselect(
             "Only these variants",
             list(dict.fromkeys(row.label for row in rows)),
-            key="variant",
+            key="only",
             bind="query-params",
             placeholder="All of them",
             help="Fewer rows make the tests more sensitive. Choose before you see the results.",
@@ -57,17 +63,23 @@ def choose_variants(request: Request, variants: list[Variant]) -> tuple[str, ...
     return tuple(dict.fromkeys(row.name for row in rows if row.label in chosen or not chosen))
 
 
-def _choose_models(source: str, dataset: Dataset) -> tuple[str, ...]:
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _scorer(content: str, spaces: tuple[str, ...], _dataset: Dataset) -> Scorer:
+    """Kept for the lemmas that it finds."""
+    return Scorer(_dataset, spaces)
+
+
+def _choose_models(source: str, scorer: Scorer) -> tuple[str, ...]:
     asked = st.query_params.get_all("model")
-    wanted = asked or offers.first_choice(dataset)
+    wanted = asked or offers.first_choice(scorer.dataset)
     if access.is_owner():
-        offered = [*offers.for_owner(dataset, source), *filter(None, asked)]
+        offered = [*offers.for_owner(scorer, source), *filter(None, asked)]
     else:
-        offered = offers.for_visitor(dataset)
+        offered = offers.for_visitor(scorer)
     labels = _labels(offered)
     chosen = [spec for spec in dict.fromkeys(wanted) if spec in labels]
     if not chosen and asked != [""]:
-        chosen = [spec for spec in offers.bundled_for(dataset) if spec in labels]
+        chosen = [spec for spec in offers.bundled_for(scorer.dataset) if spec in labels]
     st.session_state[_MODELS] = chosen
     st.multiselect(
         "Models",
@@ -114,7 +126,7 @@ def _add_model(source: str, dataset: Dataset, specs: tuple[str, ...]) -> None:
         st.rerun()
 
 
-def _choose_settings() -> tuple[Options, Settings]:
+def _choose_settings(dataset: Dataset) -> tuple[Options, Settings]:
     method = st.radio(
         "Correlation",
         [method.capitalize() for method in Method],
@@ -125,15 +137,10 @@ def _choose_settings() -> tuple[Options, Settings]:
     common = _switch("Only the pairs that every model covers", "common")
     mix = _switch("Add the mixture of these models", "mix")
     acceptability = _switch("Add BERT’s pseudo-log-likelihood", "acceptability")
-    parser = ""
-    if access.is_owner():
-        parser = st.text_input(
-            "A parser for open text",
-            placeholder="spacy:en_core_web_sm",
-            key="parser",
-            bind="query-params",
-        )
-    options = Options(acceptability=acceptability, parts=mix, parser=parser.strip())
+    parser = offers.parser_for(dataset) if access.is_owner() else ""
+    if parser and not _switch("Parse open text", "parsed"):
+        parser = ""
+    options = Options(acceptability=acceptability, parts=mix, parser=parser)
     return options, Settings(Method(method.lower()), common, mix)
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 from core.evaluation import offers
 from core.evaluation.comparison import compare
 from core.evaluation.results import Comparison, ModelVersion, Settings
-from core.evaluation.scoring import Scored, Scorer, content_key, job_key, score_source
+from core.evaluation.scoring import Scored, Scorer, job_key, score_source
 from core.evaluation.specs import load_model
 from core.runtime import jobs
 from pages.widgets import access
@@ -21,12 +21,10 @@ def comparison_for(request: Request) -> Comparison | None:
     if not request.specs:
         st.info("Choose one or more models above.")
         return None
-    content = content_key(request.dataset)
-    scorer = _scorer(content, request.specs, request)
     scored, waiting = [], []
     for spec in request.specs:
         with user_errors():
-            if found := _at_hand(scorer, spec, request):
+            if found := _at_hand(spec, request):
                 scored.append(found)
             else:
                 waiting.append(spec)
@@ -35,7 +33,8 @@ def comparison_for(request: Request) -> Comparison | None:
         return None
     variants = choose_variants(request, [v for each in scored for v in each.scores.variants])
     models = [each.model for each in scored]
-    return _compared(content, models, replace(request.settings, variants=variants), scorer, scored)
+    settings = replace(request.settings, variants=variants)
+    return _compared(request.content, models, settings, request.scorer, scored)
 
 
 def _offer_job(request: Request, waiting: list[str]) -> None:
@@ -69,17 +68,11 @@ def start_job(request: Request) -> None:
     st.rerun()
 
 
-def _at_hand(scorer: Scorer, spec: str, request: Request) -> Scored | None:
-    if not offers.is_quick(spec, request.dataset, request.options):
-        return scorer.lookup(spec, request.options)
+def _at_hand(spec: str, request: Request) -> Scored | None:
+    if not offers.is_quick(spec, request.scorer.dataset, request.options):
+        return request.scorer.lookup(spec, request.options)
     with st.spinner(f"Scoring with {plain(load_model(spec).label)}"):
-        return scorer.score(spec, request.options)
-
-
-@st.cache_resource(max_entries=8, show_spinner=False)
-def _scorer(content: str, specs: tuple[str, ...], _request: Request) -> Scorer:
-    """Kept for its lemmas."""
-    return Scorer(_request.dataset, specs)
+        return request.scorer.score(spec, request.options)
 
 
 @st.cache_resource(max_entries=16, show_spinner="Resampling")

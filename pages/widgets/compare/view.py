@@ -18,6 +18,7 @@ FOCUS = "compare-focus"
 class View:
     source: str
     comparison: Comparison
+    parsed: bool
 
     def explain(self, position: int, row: Row) -> NoReturn:
         """Open Explain on a pair: with this row's space and variant, or the first space shown."""
@@ -27,6 +28,8 @@ class View:
             query["space"] = spec.removeprefix("dep:")
         if spec == row.model:
             query["variant"] = row.variant.name
+        if self.parsed:
+            query["parse"] = "yes"
         links.go("explain", **query)
 
     def show_pairs(self, table: pd.DataFrame, name: str, row: Row) -> None:
