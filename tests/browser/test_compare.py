@@ -8,6 +8,7 @@ from core.evaluation.error_analysis import against_people
 from core.evaluation.model import Options
 from core.evaluation.results import Settings
 from core.evaluation.scoring import Scorer
+from tests.browser.charts import click_in_chart
 from tests.browser.server import settle
 
 HEADLINE = "correlates best with"
@@ -15,16 +16,6 @@ HEADLINE = "correlates best with"
 
 def points(page, chart):
     return page.locator(f".st-key-figure-{chart} .scatterlayer .point")
-
-
-def click_point(page, point):
-    """With the mouse, as Plotly takes a click to be on the point that is hovered over."""
-    point.scroll_into_view_if_needed()
-    box = point.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-    page.locator(".hovertext").wait_for()
-    page.mouse.down()
-    page.mouse.up()
 
 
 def explained(page):
@@ -48,13 +39,13 @@ def test_a_visitor_goes_from_a_correlation_to_a_pair_and_its_explanation(visitor
     settle(visitor)
 
     comparison, baseline = baseline_on_starter()
-    click_point(visitor, points(visitor, "correlations").first)
+    click_in_chart(visitor, points(visitor, "correlations").first)
     expect(visitor.locator(".st-key-compare-focus input")).to_have_value(baseline.label)
     settle(visitor)
-    # The highest rating and score together: no other point can lie over it.
+    # The highest score: any point that lies over it has that score too.
     scored = baseline.covered.nonzero()[0]
-    corner = max(range(len(scored)), key=lambda at: baseline.scores[scored[at]])
-    click_point(visitor, points(visitor, "ratings-against-scores").nth(corner))
+    top = max(range(len(scored)), key=lambda at: baseline.scores[scored[at]])
+    click_in_chart(visitor, points(visitor, "ratings-against-scores").nth(top))
     query = explained(visitor)
     assert (query["space"], query["variant"]) == ("en-wiki", "baseline")
     position = [pair.id for pair in comparison.pairs].index(query["pair"])
