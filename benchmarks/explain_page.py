@@ -65,7 +65,7 @@ def main() -> None:
             settle(page)
 
             def word(turn: int) -> None:
-                page.get_by_role("radio", name=("B collect", "A raise")[turn % 2]).click()
+                page.get_by_role("radio", name=("B approve", "A pass")[turn % 2]).click()
 
             measure(page, server, f"another word under {tab}", word)
 

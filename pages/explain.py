@@ -5,11 +5,13 @@ from collections.abc import Callable
 import streamlit as st
 
 from core.composition.explanation import explain
+from core.runtime.errors import ParellaError
 from pages.widgets import access
 from pages.widgets.bert_profile import show_bert_profile
 from pages.widgets.explain import address, answer, choice, contexts, reading, steps, what_if, word
 from pages.widgets.explain.view import TABS, View
 from pages.widgets.shared_constructions import show_shared_constructions
+from pages.widgets.text import show_error
 
 SECTIONS: dict[str, Callable[[View], None]] = {
     "contexts": contexts.show_contexts,
@@ -25,11 +27,16 @@ controls, results = st.columns([3, 8], gap="large")
 
 with controls:
     st.title("Explain")
-    chosen = choice.choose()
-    variant = st.container()
-    first, second = reading.read_pair(chosen)
-    with variant:
-        method = what_if.pick_method((first.tree, second.tree))
+    try:
+        chosen = choice.choose()
+        variant = st.container()
+        first, second = reading.read_pair(chosen)
+        with variant:
+            method = what_if.pick_method((first.tree, second.tree))
+    except ParellaError as error:
+        with results:
+            show_error(error)
+        st.stop()
 
 with results:
     settings = what_if.read_settings(chosen.space)

@@ -7,7 +7,7 @@ whose figures on other sets are no longer a clean test.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -72,6 +72,10 @@ class Judge:
     def __init__(self, space: Space, settings: Settings) -> None:
         self.space, self.settings, self.full = space, settings, full_space(space)
         self._preference = lru_cache(maxsize=64)(self._compute_preference)
+        self.vector = lru_cache(maxsize=1024)(self._compute_vector)
+        self.weighted_class = lru_cache(maxsize=8)(
+            partial(self.full.weighted_class, settings=settings)
+        )
         self._average_dependent = cache(self.full.average_dependent)
 
     @staticmethod
@@ -116,7 +120,7 @@ class Judge:
         return self._preference(head, relation, False, local)
 
     def typical_dependents(self, fit: Fit) -> ParadigmaticClass:
-        return self.full.weighted_class(fit.head, fit.relation, False, local, self.settings)
+        return self.weighted_class(fit.head, fit.relation, False, local)
 
     def clause(self, tree: Tree) -> tuple[Word, list[tuple[str, Word]]]:
         """The root, and its dependents with their relations."""
@@ -129,7 +133,7 @@ class Judge:
         reading = known_reading(word, self.space)
         return reading if reading.tag == word.tag else word
 
-    def vector(self, word: Word) -> csr_array:
+    def _compute_vector(self, word: Word) -> csr_array:
         row = self.space.row(word)
         if row is None:
             return csr_array((1, len(self.space.contexts)))
@@ -146,7 +150,7 @@ class Judge:
         self, word: Word, relation: str, of_heads: bool, weighing: Weighing
     ) -> Floats:
         """Equation 1 or 2 over a weighted class, scaled to length 1."""
-        members = self.full.weighted_class(word, relation, of_heads, weighing, self.settings)
+        members = self.weighted_class(word, relation, of_heads, weighing)
         preference = np.asarray(members.vectors.sum(axis=0))
         return preference / (np.linalg.norm(preference) or 1.0)
 
@@ -166,12 +170,12 @@ class Best(Method):
         if position != tree.root or not dependents:
             return Trace(word, static)
         classes = tuple(
-            judge.full.weighted_class(dependent, relation, True, damped, judge.settings)
+            judge.weighted_class(dependent, relation, True, damped)
             for relation, dependent in dependents
         )
         after = judge.root_in_context(tree)
-        skipped = not any(found.vectors[:, static.indices].nnz for found in classes)
-        return Trace(word, static, (Step(1, classes, static, after, skipped and static.nnz > 0),))
+        skipped = static.nnz > 0 and after is static
+        return Trace(word, static, (Step(1, classes, static, after, skipped),))
 
     def order(self, tree: Tree) -> dict[Dependency, int]:
         return {link: 1 for link in tree.dependencies if link.head == tree.root}

@@ -7,7 +7,6 @@ senses that are asked for, each once, and all those of one depth in a single spa
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -27,7 +26,7 @@ from .equations import (
     unit,
     without,
 )
-from .space import Space
+from .space import Integers, Space
 from .trace import ParadigmaticClass, Step, Trace
 from .tree import Direction, Tree
 
@@ -82,7 +81,6 @@ class Composer:
     def __init__(self, space: Space, settings: Settings) -> None:
         self.space = space
         self.settings = settings
-        self.static = _static_vectors(space, settings.contexts_per_word)
         self._senses: dict[Word | tuple[Sense, Preference, bool], Sense] = {}
         self._composed: dict[tuple[Tree, Direction], list[Sense]] = {}
         self._rows: dict[Sense, int] = {}
@@ -118,7 +116,7 @@ class Composer:
         sources = [preference.source for preference in preferences]
         linked = self.vectors(sources)
         if self.settings.theta:
-            linked = linked.multiply(self._static_rows(sources) > self.settings.theta)
+            linked = linked.multiply(self._static_of(sources) > self.settings.theta)
         slots = np.array([self._slot(preference) for preference in preferences])
         classes = paradigmatic_class(self.space, linked, slots)
         return without(classes, self.settings.without_members)
@@ -131,7 +129,7 @@ class Composer:
         while sense.before and sense.preference:
             before, after = self.vectors([sense.before]), self.vectors([sense])
             found = self._traced_class(sense.preference)
-            skipped = after.nnz > 0 and found.vectors[:, before.indices].nnz == 0
+            skipped = sense.backs_off and before.nnz > 0 and not found.has_any(before)
             steps.insert(0, Step(numbers.pop(), (found,), before, after, skipped))
             sense = sense.before
         return Trace(sense.word, self.vectors([sense]), tuple(steps))
@@ -139,18 +137,20 @@ class Composer:
     def _traced_class(self, preference: Preference) -> ParadigmaticClass:
         source, relation, of_head = preference
         members = self.classes([preference]).indices
-        links = self._static_rows([source])
+        links = self._static_of([source])
         links = keep(links, self.space.contexts.slots[links.indices] == self._slot(preference))
         association = links.data[np.isin(self.space.contexts.words[links.indices], members)]
         return ParadigmaticClass(
-            source.word, relation, of_head, members, association, self.static[members]
+            source.word, relation, of_head, members, association, self._static(members)
         )
 
     def _contextualize(self, senses: Sequence[Sense]) -> csr_array:
         wanted = [sense.preference for sense in senses if sense.preference]
         # Many sentences share a noun, and so its preference.
         distinct = {preference: row for row, preference in enumerate(dict.fromkeys(wanted))}
-        preferences = selectional_preference(self.classes(list(distinct)), self.static)
+        classes = self.classes(list(distinct))
+        members = np.unique(classes.indices)
+        preferences = selectional_preference(classes[:, members], self._static(members))
         before = self.vectors([sense.before for sense in senses if sense.before])
         after = contextualize(before, preferences[[distinct[preference] for preference in wanted]])
         if self.settings.cut:
@@ -161,11 +161,18 @@ class Composer:
         return unit(after)
 
     def _look_up(self, senses: Sequence[Sense]) -> csr_array:
-        return unit(without(self._static_rows(senses), self.settings.without_contexts))
+        return unit(without(self._static_of(senses), self.settings.without_contexts))
 
-    def _static_rows(self, senses: Sequence[Sense]) -> csr_array:
+    def _static(self, rows: Integers) -> csr_array:
+        """Some words' vectors, as if each had kept only N contexts by log-likelihood."""
+        vectors, most = self.space.vectors[rows], self.settings.contexts_per_word
+        return (
+            vectors.multiply(strongest(self.space.association[rows], most) > 0) if most else vectors
+        )
+
+    def _static_of(self, senses: Sequence[Sense]) -> csr_array:
         rows = [self.space.words.find(sense.word) for sense in senses]
-        found = self.static[[row or 0 for row in rows]]
+        found = self._static(np.array([row or 0 for row in rows]))
         return keep(found, spread(np.array([row is not None for row in rows]), found))
 
     def _slot(self, preference: Preference) -> int:
@@ -193,11 +200,3 @@ class Composer:
             depth = max(before.depth, preference.source.depth) + 1
             self._senses[key] = Sense(before.word, before, preference, depth, backs_off)
         return self._senses[key]
-
-
-@lru_cache(maxsize=2)
-def _static_vectors(space: Space, contexts_per_word: int | None) -> csr_array:
-    """The space's vectors, as if each word had kept only N contexts by log-likelihood."""
-    if contexts_per_word is None or contexts_per_word >= space.recipe.contexts_per_word:
-        return space.vectors
-    return space.vectors.multiply(strongest(space.association, contexts_per_word) > 0)

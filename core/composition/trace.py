@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from ..corpus.relations import Word
@@ -22,6 +23,10 @@ class ParadigmaticClass:
     """Of each member with `source`. It is what θ is compared with."""
     vectors: csr_array
     """What each member adds to the selectional preference."""
+
+    def has_any(self, vector: csr_array) -> bool:
+        """Whether some member has one of the vector's contexts."""
+        return bool(np.isin(self.vectors.indices, vector.indices).any())
 
 
 @dataclass(frozen=True, eq=False)

@@ -135,13 +135,17 @@ def brought_in_by(space: Space, traces: Sequence[Trace], columns: Integers) -> l
     """For each context the members that weigh most in it, by class: `ball: throw, hit; …`."""
     named: list[dict[str, str]] = [{} for _ in columns]
     for found in classes(traces):
-        held = found.vectors[:, columns].tocsc()
+        held = found.vectors[:, columns].toarray().T
         lemmas = [space.words.lemmas[row] for row in found.members.tolist()]
-        for place in np.flatnonzero(np.diff(held.indptr)).tolist():
-            cells = slice(held.indptr[place], held.indptr[place + 1])
-            first = held.indices[cells][np.argsort(-held.data[cells], kind="stable")]
-            members = ", ".join(lemmas[member] for member in first[:_NAMED_MEMBERS].tolist())
-            named[place].setdefault(found.source.lemma, members)
+        heaviest: list[list[str]] = [[] for _ in columns]
+        for _ in range(min(_NAMED_MEMBERS, len(lemmas))):
+            cells = np.arange(len(columns)), held.argmax(axis=1)
+            for place in np.flatnonzero(held[cells]).tolist():
+                heaviest[place].append(lemmas[cells[1][place]])
+            held[cells] = 0
+        for by_source, members in zip(named, heaviest, strict=True):
+            if members:
+                by_source.setdefault(found.source.lemma, ", ".join(members))
     return ["; ".join(f"{source}: {members}" for source, members in by.items()) for by in named]
 
 
@@ -199,7 +203,10 @@ def corpus_cells(
 
 
 def values_at(vector: csr_array, columns: Integers) -> Floats:
-    return np.asarray(vector[:, columns].toarray().ravel(), dtype=float)
+    """Of one row with sorted indices."""
+    places = np.searchsorted(vector.indices, columns)
+    is_there = np.append(vector.indices, -1)[places] == columns
+    return np.where(is_there, np.append(vector.data, 0.0)[places], 0.0)
 
 
 def _names(space: Space, columns: Integers) -> list[str]:

@@ -12,7 +12,7 @@ from core.composition.space import Recipe
 from tests.browser.server import settle
 from tests.composition.small_space import SPORTS, tree, write_space
 
-RAISE, COLLECT = tree("charity raise money"), tree("charity collect money")
+PASS, APPROVE = tree("senate pass bill"), tree("senate approve bill")
 
 
 def expect_score(page, a, b, variant=None, **settings):
@@ -39,7 +39,7 @@ def enter(page, label, text):
 
 def test_a_visitor_switches_things_off_and_shares_the_view(visitor, new_page):
     visitor.goto("/explain")
-    usual = expect_score(visitor, RAISE, COLLECT)
+    usual = expect_score(visitor, PASS, APPROVE)
     expect(visitor.get_by_text("have no corpus lines")).to_be_visible()
     with visitor.expect_download() as saved:
         visitor.get_by_role("button", name="Download as CSV").click()
@@ -51,7 +51,7 @@ def test_a_visitor_switches_things_off_and_shares_the_view(visitor, new_page):
     settle(visitor)
     visitor.get_by_role("button", name="Switch this context off").click()
     off = frozenset([usual.contexts.index[1]])
-    expect_score(visitor, RAISE, COLLECT, without_contexts=off)
+    expect_score(visitor, PASS, APPROVE, without_contexts=off)
 
     visitor.get_by_role("button", name="What if").click()
     visitor.get_by_role("radio", name="Right to left").click()
@@ -62,9 +62,9 @@ def test_a_visitor_switches_things_off_and_shares_the_view(visitor, new_page):
 
     shared = new_page()
     shared.goto(visitor.url)
-    expect_score(shared, RAISE, COLLECT, "r2l-verb", theta=0.1, without_contexts=off)
+    expect_score(shared, PASS, APPROVE, "r2l-verb", theta=0.1, without_contexts=off)
     shared.get_by_role("button", name="Undo changes").click()
-    expect_score(shared, RAISE, COLLECT, "r2l-verb")
+    expect_score(shared, PASS, APPROVE, "r2l-verb")
 
 
 def test_a_click_on_a_word_shows_its_vector_and_every_tab_has_content(visitor):

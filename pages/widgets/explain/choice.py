@@ -1,5 +1,6 @@
 """Choosing what to explain: a pair from a set or a typed one, and the space."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import streamlit as st
@@ -18,8 +19,8 @@ from pages.widgets.text import plain
 _FROM_A_SET, _TYPED = "From a set", "Type a pair"
 _EXAMPLE = "The player caught the ball.", "The patient caught the disease."
 _CORRECTIONS = dict.fromkeys(f"{what}_{side}" for what in ("lemmas", "pattern") for side in "ab")
-_OPENING_PAIRS = {"starter-en": "9"}
-"""A pair whose contexts speak for themselves: *raise* and *collect*, with *money*."""
+_OPENING_PAIRS = {"starter-en": "33"}
+"""A pair whose contexts speak for themselves: *pass* and *approve*, with *bill*."""
 _LISTED_PAIRS = 1_000
 _SHOWN = "explain-shown"
 
@@ -50,12 +51,13 @@ def choose() -> Choice:
         width="stretch",
         **address.bind("mode", _TYPED if is_typed else _FROM_A_SET, _switch_mode),
     )
+    languages = _languages()
     if is_typed:
         source, pair = "", _type_pair()
         dataset = Dataset("typed", (pair,))
     else:
-        source, dataset, pair = _pick_pair()
-    name = _pick_space(source, dataset, pair)
+        source, dataset, pair = _pick_pair(languages)
+    name = _pick_space(source, dataset, pair, languages)
     with st.spinner("Opening the space"):
         choice = Choice(source, dataset, pair, name, registry.load_space(name))
     st.session_state[_SHOWN] = choice.as_typed()
@@ -89,8 +91,8 @@ def _type_pair() -> Pair:
     return Pair("typed", Sentence(texts[0]), Sentence(texts[1]))
 
 
-def _pick_pair() -> tuple[str, Dataset, Pair]:
-    default = "starter-gl" if _language(address.get("space")) == "gl" else "starter-en"
+def _pick_pair(languages: dict[str, str]) -> tuple[str, Dataset, Pair]:
+    default = "starter-gl" if languages.get(address.get("space")) == "gl" else "starter-en"
     source, dataset = pick_source(default, "Set")
     dataset.require_sentences()
     pairs = {pair.id: pair for pair in dataset.pairs}
@@ -104,7 +106,7 @@ def _pick_pair() -> tuple[str, Dataset, Pair]:
     st.selectbox(
         "Pair",
         ids[start : start + _LISTED_PAIRS],
-        format_func=lambda id_: f"{id_}. {pairs[id_].a.text} / {pairs[id_].b.text}",
+        format_func=lambda id_: f"{id_}. {_short(pairs[id_])}",
         help="Type a word to search."
         if len(ids) <= _LISTED_PAIRS
         else f"The {_LISTED_PAIRS:,} pairs around this one. Type a word to search them.",
@@ -115,11 +117,19 @@ def _pick_pair() -> tuple[str, Dataset, Pair]:
     return source, dataset, pairs[chosen]
 
 
-def _pick_space(source: str, dataset: Dataset, pair: Pair) -> str:
-    names = registry.available_spaces(own=access.is_owner())
+def _short(pair: Pair) -> str:
+    """The list is narrow, and the two sentences often differ in one word."""
+    first, second = pair.a.text.split(), pair.b.text.split()
+    if len(first) != len(second) or sum(map(str.__ne__, first, second)) != 1:
+        return f"{pair.a.text} / {pair.b.text}"
+    return " ".join(a if a == b else f"{a} / {b}" for a, b in zip(first, second, strict=True))
+
+
+def _pick_space(source: str, dataset: Dataset, pair: Pair, languages: dict[str, str]) -> str:
+    names = list(languages)
     sample = " ".join(f"{pair.a.text} {pair.b.text}" for pair in dataset.pairs[:20])
     language = dataset.language or _guess_language(sample)
-    fitting = [name for name in names if language and _language(name) == language]
+    fitting = [name for name in names if language and languages[name] == language]
     asked = address.get("space")
     if asked and asked not in names:
         _check_named_space(asked)
@@ -135,7 +145,7 @@ def _pick_space(source: str, dataset: Dataset, pair: Pair) -> str:
         return {**address.WHAT_IF, **here, "context": None, "space": picked}
 
     st.selectbox("Space", names, **address.bind("space", name, switch))
-    if language and _language(name) not in (language, ""):
+    if language and languages.get(name, "") not in (language, ""):
         st.warning("This space is in another language than these sentences.")
         if not fitting:
             links.link("spaces", "Build a space from your own corpus")
@@ -156,16 +166,16 @@ def _check_named_space(name: str) -> None:
     registry.read_summary(name)
 
 
-def _language(name: str) -> str:
-    """Of a space that this user may open, and otherwise nothing."""
-    if name == depfunc.NAME:
-        return depfunc.origin().language
-    if name not in registry.available_spaces(own=access.is_owner()):
-        return ""
-    try:
-        return registry.read_summary(name).origin.language
-    except InputError:  # A damaged space is reported if it is chosen.
-        return ""
+def _languages() -> dict[str, str]:
+    """Of the spaces that this user may open."""
+    languages = {}
+    for name in registry.available_spaces(own=access.is_owner()):
+        # A damaged space is reported if it is chosen, and the authors' is built only then.
+        with suppress(InputError):
+            is_authors = name == depfunc.NAME
+            origin = depfunc.origin() if is_authors else registry.read_summary(name).origin
+            languages[name] = origin.language
+    return languages
 
 
 @st.cache_data(max_entries=64, show_spinner=False)

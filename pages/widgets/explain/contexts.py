@@ -29,7 +29,7 @@ def show_contexts(view: View) -> None:
         figure = charts.contributions_figure(table.head(_BARS), name_of, chosen)
         show_bars(view, figure, "Contributions", explanation.contexts_behind)
         rest = table["contribution"].iloc[_BARS:]
-        more = f"{len(rest)} more add {rest.sum():.3f}. " if len(rest) else ""
+        more = f"The rest of the {len(table)} add {rest.sum():.3f}. " if len(rest) else ""
         st.caption(
             f"{more}A context is a syntactic link in the corpus. Click one for its evidence."
         )

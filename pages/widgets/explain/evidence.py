@@ -57,7 +57,7 @@ def show_bars(
 ) -> None:
     """A chart of contexts, in which a click chooses one."""
     # A chart forgets its last click when it changes.
-    figure.update_layout(meta=address.get("context"))
+    figure.layout.meta = address.get("context")
     if clicked := show_figure(figure, name, clickable=True):
         _choose(view, behind(int(clicked[0])))
 

@@ -57,6 +57,10 @@ class View:
     def tab(self) -> str:
         return address.get("view") if address.get("view") in TABS else "contexts"
 
+    @property
+    def is_about_a_word(self) -> bool:
+        return self.tab in ("steps", "word", "difference")
+
     @cached_property
     def places(self) -> dict[str, Place]:
         sizes = enumerate(len(tree.words) for tree in self.explanation.trees)
