@@ -17,6 +17,7 @@ from ..cxg.reading import read_corpus
 from ..cxg.scoring import score_text
 from ..cxg.workflows import compare_files, learn_files
 from ..runtime.files import atomic
+from ..stats.coefficient import counted
 from . import output
 from .output import AsJson
 
@@ -223,7 +224,7 @@ def examples(grammar: Named, files: Files) -> None:
 
 
 def _describe(name: str, grammar: Grammar, numbers: list[int]) -> None:
-    output.say(f"{name}: {len(grammar.slots):,} constructions.")
+    output.say(f"{name}: {counted(len(grammar.slots), 'construction')}.")
     for label, value in browsing.facts(grammar):
         output.say(f"  {label}: {value}")
     table = browsing.construction_table(grammar, numbers)
