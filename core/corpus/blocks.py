@@ -112,16 +112,24 @@ def _blocks(
 
 
 def _chunks(file: str, stream: io.BufferedReader, size: int) -> Iterator[bytes]:
-    """The stream with `\\n` for every line end. Latin-1 passes any other byte through unchanged."""
+    """The stream with `\\n` for every line end."""
     start = stream.peek(4)[:4096]
-    stored, passed = "latin-1", "latin-1"
     if b"\0" in start or start.startswith((b"\xff\xfe", b"\xfe\xff")):
-        from ..runtime.decoding import encoding_of
+        yield from _recoded(file, stream, size, start)
+        return
+    while chunk := stream.read(size):
+        if chunk.endswith(b"\r") and stream.peek(1).startswith(b"\n"):
+            stream.read(1)
+        yield chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk
 
-        stored, passed = encoding_of(start[: len(start) // 4 * 4], file), "utf-8"
-    text = io.TextIOWrapper(stream, stored)
+
+def _recoded(file: str, stream: io.BufferedReader, size: int, start: bytes) -> Iterator[bytes]:
+    from ..runtime.decoding import encoding_of
+
+    encoding = encoding_of(start[: len(start) // 4 * 4], file)
+    text = io.TextIOWrapper(stream, encoding)
     try:
         while chunk := text.read(size):
-            yield chunk.encode(passed)
+            yield chunk.encode()
     except UnicodeError as error:
-        raise InputError(f"{file} is not {stored} text throughout.", "Save it as UTF-8.") from error
+        raise InputError(f"{file} is not {encoding} throughout.", "Save it as UTF-8.") from error

@@ -1,6 +1,5 @@
 """CoNLL-U, read into frames with one row for each syntactic word."""
 
-import codecs
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +14,8 @@ from .streams import corpus_files
 
 _FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 _HEADER = "\t".join((*_FIELDS, "extra")).encode() + b"\n"
-_UNUSED = ("xpos", "feats", "deps")
+_USED = ("form", "lemma", "upos", "head", "deprel", "misc")
+_RANGE_OR_EMPTY_NODE = r"^[0-9]{1,9}[-.][0-9]{1,9}$"
 
 
 @dataclass(frozen=True)
@@ -48,25 +48,21 @@ def read_tokens(block: Block) -> pl.DataFrame:
 
     A missing lemma is the form, and a missing tag or label is `_`.
     """
-    words, others = _lines(block)
-    _check_fields(words, others, block)
-    words = words.with_columns(pl.col("form", "lemma", "upos", "head", "deprel").str.strip_chars())
-    words = words.select(
-        "line",
-        "form",
-        "upos",
-        "deprel",
-        id="number",
-        sentence=(pl.col("number") == 1).cum_sum().cast(pl.Int64) - 1,
-        lemma=pl.when(pl.col("lemma") == "_").then("form").otherwise("lemma"),
-        head=pl.col("head").cast(pl.Int32, strict=False),
-        written_head="head",
-        space_after=~pl.col("misc").str.contains("SpaceAfter=No", literal=True),
-    )
+    lines = _lines(block)
+    if line := _first(lines, pl.col("malformed")):
+        raise _field_error(block, line)
+    others = lines.filter(pl.col("id").is_null())
+    if line := _first(others, ~pl.col("other_id").str.contains(_RANGE_OR_EMPTY_NODE)):
+        remedy = "An ID is a number, a range such as 3-4, or an empty node such as 3.1."
+        raise _error(block, line, f"the ID is “{_field(block, line, 'id')}”", remedy)
+    words = lines.drop("malformed", "other_id").drop_nulls("id")
     _check_numbers(words, block)
-    words = words.with_columns(_composed(words["form"]), _composed(words["lemma"]))
-    ranges = others.filter(pl.col("id").str.contains("-", literal=True))
-    return _with_multiwords(words.drop("written_head"), ranges)
+    words = words.with_columns(
+        _composed(words["form"]),
+        _composed(words["lemma"]),
+        sentence=(pl.col("id") == 1).cum_sum().cast(pl.Int64) - 1,
+    )
+    return _with_multiwords(words, others.filter(pl.col("other_id").str.contains("-")))
 
 
 def count_sentences(frame: pl.DataFrame) -> int:
@@ -94,8 +90,7 @@ def frame_of(tokens: Sequence[Token]) -> pl.DataFrame:
     )
 
 
-def _lines(block: Block) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """As text in columns: the lines with a whole number, and the rest but blanks and comments."""
+def _lines(block: Block) -> pl.DataFrame:
     # Each line becomes a row, so millions of empty ones would take gigabytes.
     if block.data.count(b"\n") > max(len(block.data) // 5, 100_000):
         raise InputError(
@@ -103,85 +98,85 @@ def _lines(block: Block) -> tuple[pl.DataFrame, pl.DataFrame]:
             "CoNLL-U has ten tab-separated fields on a line, and a blank line after a sentence.",
         )
     try:
-        table = _split(block.data)
+        return _split(block.data, block.first_line)
     except pl.exceptions.ComputeError:
         from ..runtime.decoding import decode
 
-        table = _split(decode(block.data, block.place()).encode())
-    identifier = pl.col("id").str.strip_chars(" \ufeff\x1a\xa0").fill_null("")
-    lines = (
-        table.with_columns(identifier, line=pl.int_range(pl.len()) + block.first_line)
-        .with_columns(number=pl.col("id").cast(pl.Int32, strict=False))
-        .rechunk()
-    )
-    others = lines.filter(pl.col("number").is_null()).filter(
-        (pl.col("id") != "") | pl.col("form").is_not_null(), ~pl.col("id").str.starts_with("#")
-    )
-    return lines.drop_nulls("number"), others
+        return _split(decode(block.data, block.place()).encode(), block.first_line)
 
 
-def _split(data: bytes) -> pl.DataFrame:
-    return pl.read_csv(
-        _HEADER + data.removeprefix(codecs.BOM_UTF8),
-        columns=[name for name in (*_FIELDS, "extra") if name not in _UNUSED],
+def _split(data: bytes, first_line: int) -> pl.DataFrame:
+    """Every line but blanks and comments. An `id` that is no whole number is in `other_id`.
+
+    One lazy query, because copying columns of text between steps would cost more than the steps.
+    """
+    fields = pl.scan_csv(
+        _HEADER + data,
         separator="\t",
         quote_char=None,
         infer_schema=False,
         truncate_ragged_lines=True,
+        row_index_name="line",
+    ).with_columns(
+        pl.col("id").str.strip_chars(" \ufeff\x1a\xa0").fill_null(""),
+        pl.col("form", "lemma", "upos", "head", "deprel").str.strip_chars(),
+    )
+    is_blank = (pl.col("id") == "") & pl.col("form").is_null()
+    number = pl.col("id").cast(pl.Int32, strict=False)
+    head = pl.col("head").cast(pl.Int32, strict=False).fill_null(-1)
+    return (
+        fields.filter(~is_blank, ~pl.col("id").str.starts_with("#"))
+        .select(
+            "form",
+            "upos",
+            "deprel",
+            line=pl.col("line").cast(pl.Int64) + first_line,
+            id=number,
+            other_id=pl.when(number.is_null()).then("id"),
+            lemma=pl.when(pl.col("lemma") == "_").then("form").otherwise("lemma"),
+            head=pl.when(pl.col("head") != "_").then(head),
+            space_after=~pl.col("misc").str.contains("SpaceAfter=No", literal=True),
+            malformed=pl.any_horizontal(pl.col(_USED).is_null(), pl.col("extra").is_not_null()),
+        )
+        .collect(engine="streaming")
     )
 
 
-def _check_fields(words: pl.DataFrame, others: pl.DataFrame, block: Block) -> None:
-    incomplete = pl.any_horizontal(pl.exclude("extra", "number").is_null())
-    malformed = incomplete | pl.col("extra").is_not_null()
-    if lines := [line for part in (words, others) for line in part.filter(malformed)["line"][:1]]:
-        raise _field_error(block, min(lines))
-    if (
-        bad := others.filter(~pl.col("id").str.contains(r"^[0-9]{1,9}[-.][0-9]{1,9}$"))
-        .head(1)
-        .to_dicts()
-    ):
-        raise _error(
-            block,
-            bad[0]["line"],
-            f"the ID is “{bad[0]['id'][:40]}”",
-            "An ID is a number, a range such as 3-4, or an empty node such as 3.1.",
-        )
+def _check_numbers(words: pl.DataFrame, block: Block) -> None:
+    number, head = pl.col("id"), pl.col("head")
+    if line := _first(words, (number != 1) & (number != number.shift(fill_value=0) + 1)):
+        remedy = "Number each sentence's words 1, 2, 3 and so on."
+        raise _error(block, line, f"the ID {_field(block, line, 'id')} is out of order", remedy)
+    length = pl.when(number.shift(-1, fill_value=1) == 1).then(number).backward_fill()
+    if line := _first(words, ~head.is_between(0, length) | (head == number)):
+        remedy = "A head is the ID of another word in the same sentence, or 0 for the root."
+        raise _error(block, line, f"the HEAD is “{_field(block, line, 'head')}”", remedy)
+
+
+def _first(lines: pl.DataFrame, is_bad: pl.Expr) -> int | None:
+    line: int | None = lines.select(pl.col("line").filter(is_bad).min()).item()
+    return line
+
+
+def _fields(block: Block, line: int) -> list[str]:
+    text = block.data.split(b"\n")[line - block.first_line].decode(errors="replace")
+    return text.rstrip("\t").split("\t")
+
+
+def _field(block: Block, line: int, name: str) -> str:
+    return _fields(block, line)[_FIELDS.index(name)][:40]
 
 
 def _field_error(block: Block, line: int) -> InputError:
-    text = block.data.split(b"\n")[line - block.first_line].decode(errors="replace")
-    fields = text.rstrip("\t").split("\t")
-    if len(fields) == len(_FIELDS):
+    fields = _fields(block, line)
+    if len(fields) == len(_FIELDS) and "" in fields:
         name = _FIELDS[fields.index("")].upper()
         return _error(block, line, f"the {name} field is empty", "Write _ for a missing value.")
     remedy = "CoNLL-U has ten fields on a line, separated by tabs, with _ for a missing value."
     if len(fields) == 1:
         remedy += " Raw text goes through `parella parse` first."
-    shown = " ".join(text.split())[:60]
+    shown = " ".join(fields)[:60]
     return _error(block, line, f"“{shown}” has {len(fields)} of 10 tab-separated fields", remedy)
-
-
-def _check_numbers(words: pl.DataFrame, block: Block) -> None:
-    number, head = pl.col("id"), pl.col("head")
-    in_order = (number == 1) | (number == number.shift(fill_value=0) + 1)
-    if bad := words.filter(~in_order).head(1).to_dicts():
-        raise _error(
-            block,
-            bad[0]["line"],
-            f"the ID {bad[0]['id']} is out of order",
-            "Number each sentence's words 1, 2, 3 and so on.",
-        )
-    is_last = number.shift(-1, fill_value=1) == 1
-    length = pl.when(is_last).then(number).backward_fill()
-    valid = (head.is_between(0, length) & (head != number)).fill_null(pl.col("written_head") == "_")
-    if bad := words.filter(~valid).head(1).to_dicts():
-        raise _error(
-            block,
-            bad[0]["line"],
-            f"the HEAD is “{bad[0]['written_head'][:40]}”",
-            "A head is the ID of another word in the same sentence, or 0 for the root.",
-        )
 
 
 def _error(block: Block, line: int, cause: str, remedy: str) -> InputError:
@@ -191,7 +186,8 @@ def _error(block: Block, line: int, cause: str, remedy: str) -> InputError:
 def _composed(texts: pl.Series) -> pl.Series:
     """NFC. Normalising is slow, and most words are ASCII."""
     accented = (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
-    return texts.clone().scatter(accented, texts[accented].str.normalize("NFC"))
+    composed = texts[accented].str.normalize("NFC")
+    return texts if composed.equals(texts[accented]) else texts.clone().scatter(accented, composed)
 
 
 def _with_multiwords(words: pl.DataFrame, ranges: pl.DataFrame) -> pl.DataFrame:
@@ -199,10 +195,10 @@ def _with_multiwords(words: pl.DataFrame, ranges: pl.DataFrame) -> pl.DataFrame:
         return words.with_columns(multiword=pl.lit(None, pl.String))
     spans = ranges.select(
         pl.col("line").alias("range_line"),
-        pl.col("id").str.split("-").list.last().cast(pl.Int32).alias("last"),
+        pl.col("other_id").str.split("-").list.last().cast(pl.Int32).alias("last"),
         pl.col("form").str.normalize("NFC").alias("spelling"),
-        (~pl.col("misc").str.contains("SpaceAfter=No", literal=True)).alias("spaced"),
-        pl.col("id").str.split("-").list.first().cast(pl.Int32).alias("first"),
+        pl.col("space_after").alias("spaced"),
+        pl.col("other_id").str.split("-").list.first().cast(pl.Int32).alias("first"),
     )
     joined = words.join_asof(spans, left_on="line", right_on="range_line", check_sortedness=False)
     place = pl.col("id") - pl.col("first")

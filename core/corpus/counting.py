@@ -23,7 +23,7 @@ LINK = ("head", "relation", "dependent")
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """What a corpus, or a shard of one, adds up to."""
+    """What a corpus adds up to. In a shard, a link or a form may still have several rows."""
 
     words: pl.DataFrame
     """`lemma`, `tag` and `count`, for words of every tag."""
@@ -65,7 +65,8 @@ def _count_block(
             "dependent": word_of_token.gather(found["dependent"]),
         }
     )
-    counted = links.group_by(LINK).agg(count=pl.len().cast(pl.Int64))
+    # Few links recur within a block, so adding them up is left to the merge.
+    counted = links.with_columns(count=pl.lit(1, pl.Int64))
     counts = Counts(words, relations, counted, forms, count_sentences(tokens), tokens.height)
     return counts, passages(block.file, tokens, found) if with_passages else None
 
@@ -109,7 +110,8 @@ def merge(shards: Iterable[Counts]) -> Counts:
     links = _Sums(dict.fromkeys(LINK, pl.UInt32))
     sentences = tokens = 0
     for shard in shards:
-        word = pl.lit(words.number(shard.words.select("lemma", "tag").rows()))
+        lemmas, tags = shard.words["lemma"].to_list(), shard.words["tag"].to_list()
+        word = pl.lit(words.number(zip(lemmas, tags, strict=True)))
         relation = pl.lit(relations.number(shard.relations))
         frequencies.add(shard.words.select(word.alias("word"), "count"))
         forms.add(shard.forms.with_columns(word=word.gather("word")))
@@ -121,8 +123,13 @@ def merge(shards: Iterable[Counts]) -> Counts:
             )
         )
         sentences, tokens = sentences + shard.sentences, tokens + shard.tokens
-    vocabulary = pl.DataFrame(list(words.numbers), {"lemma": str, "tag": str}, orient="row")
-    vocabulary = vocabulary.with_columns(frequencies.total().sort("word")["count"])
+    vocabulary = pl.DataFrame(
+        {
+            "lemma": pl.Series([lemma for lemma, _ in words.numbers], dtype=pl.String),
+            "tag": pl.Series([tag for _, tag in words.numbers], dtype=pl.String),
+            "count": frequencies.total().sort("word")["count"],
+        }
+    )
     return Counts(
         vocabulary, list(relations.numbers), links.total(), forms.total(), sentences, tokens
     )
@@ -148,7 +155,7 @@ class _Sums:
     def add(self, part: pl.DataFrame) -> None:
         self._parts.append(part)
         self._waiting += part.height
-        if self._waiting > max(self._parts[0].height, 1_000_000):
+        if self._waiting > max(self._parts[0].height, 4_000_000):
             self.total()
 
     def total(self) -> pl.DataFrame:
