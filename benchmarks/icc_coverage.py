@@ -1,6 +1,6 @@
-"""How often the 95% intervals hold the true value, in simulated studies. `--full` runs more."""
+"""How often the 95% intervals hold the true value, in simulated studies."""
 
-import sys
+import argparse
 from collections import Counter
 
 import numpy as np
@@ -50,7 +50,9 @@ def on_seven_points(latent: Variances) -> Variances:
 
 
 def main() -> None:
-    runs = 4000 if "--full" in sys.argv else 600
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=600, help="simulated studies of each design")
+    runs = parser.parse_args().runs
     generator = np.random.default_rng(0)
     crowd, few = crowds.crowd(100, 40, 4, generator), crowds.crowd(192, 3, 2, generator)
     square, uneven = crowds.lists(4, 24, 6), crowds.uneven(120, 40, generator)

@@ -1,5 +1,6 @@
 """`parella agreement`: agreement among the raters of a file, a study or a published set."""
 
+import math
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -59,18 +60,21 @@ def agreement(
     """Agreement among raters: ICCs and Krippendorff's α, with 95% intervals."""
     if not 0 < reliability < 1:
         raise InputError(f"--reliability is {reliability:g}.", "Give a number between 0 and 1.")
-    screening = _open(source, reading)
-    check_raters(screening, exclude or [])
     rules = [Rule(Criterion.RATER, rater=rater) for rater in exclude or []]
     if min_correlation is not None:
         rules.append(Rule(Criterion.LOW_CORRELATION, min_correlation))
     if z_scores:
         rules.append(Rule(Criterion.Z_SCORES))
-    screening = screening.with_rules(rules)
-    review = Review(screening, find_agreement(screening.dataset.ratings))
-    output.notices(review.notices)
-    if out:
-        _write(screening, out)
+    with output.progress_bar() as progress:
+        progress(0.0, "Reading the ratings")
+        screening = _open(source, reading).with_rules(rules)
+        check_raters(screening, exclude or [])
+        progress(0.3, "Measuring agreement")
+        review = Review(screening, find_agreement(screening.dataset.ratings))
+        if out:
+            progress(0.6, "Writing the exports")
+            _write(screening, out)
+    output.notices([*review.notices, *([f"The exports are in {out}."] if out else [])])
     if as_json:
         output.print_json(_as_json(review, reliability))
     elif methods:
@@ -92,7 +96,6 @@ def _write(screening: Screening, folder: Path) -> None:
         data = export(screening, form)
         with atomic(folder / file_name(screening.collected.name, form)) as scratch:
             scratch.write_bytes(data)
-    output.notices([f"Wrote the exports to {folder}."])
 
 
 def _as_json(review: Review, reliability: float) -> dict[str, object]:
@@ -131,7 +134,7 @@ def _print(review: Review, reliability: float) -> None:
         return
     _table(review.coefficients, digits=4)
     if found.method and found.k:
-        output.say(words.method(found.complete, found.k))
+        output.say(words.method(found.complete, found.k, found.n_raters))
         output.say(words.WHICH_TO_REPORT)
         output.say(words.needed(reliability, *found.raters_needed(reliability)))
     for sentence in review.remarks:
@@ -152,7 +155,7 @@ def _table(table: pd.DataFrame, digits: int = 2) -> None:
     def text(cell: object, column: str) -> str:
         if isinstance(cell, bool):
             return "yes" if cell else "no"
-        if isinstance(cell, float) and cell == cell:
+        if isinstance(cell, float) and not math.isnan(cell):
             return figure(cell, 4 if column == "icc_without" else digits)
         return str(cell) if isinstance(cell, str | int) else "–"
 

@@ -28,6 +28,7 @@ WHICH_TO_REPORT = (
     "comparing models, also report ICC(A,k), the reliability of that mean."
 )
 
+_FEW_RATERS = 10
 _MOST_CATEGORIES = 20
 _BANDS = ((0.9, "excellent"), (0.75, "good"), (0.5, "moderate"))
 """Koo and Li's (2016)."""
@@ -53,14 +54,20 @@ def detail(mean: Coefficient, ordinal: Coefficient, n_ratings: int) -> str:
     )
 
 
-def method(complete: bool, k: float) -> str:
+def method(complete: bool, k: float, n_raters: int) -> str:
     iccs = (
         f"Every rater rated every item, so the ICCs come from an ANOVA, with k = {k:g}."
         if complete
         else "Not every rater rated every item, so the ICCs are estimated by REML, from every "
         f"rating; k = {figure(k)} is the harmonic mean of the number of ratings of an item."
     )
-    return f"{iccs} The intervals of α resample the items, and take these raters as given."
+    few = (
+        " So few raters say little about how strict others would be, so the intervals of the A "
+        "forms may be too narrow."
+        if n_raters < _FEW_RATERS
+        else ""
+    )
+    return f"{iccs}{few} The intervals of α resample the items, and take these raters as given."
 
 
 def needed(wanted: float, expected: int | None, cautious: int | None) -> str:
@@ -140,11 +147,6 @@ def _about_the_iccs(ratings: Ratings, intraclass: Intraclass) -> Iterator[str]:
             f"{figure(means.min())} to {figure(means.max())}). Consistency forgives that, and "
             "absolute agreement does not."
         )
-        if ratings.n_raters < 6 and intraclass.forms["A,1"].low is not None:
-            yield (
-                "With so few raters, who differ this much, the interval of ICC(A,1) tends to be "
-                "too narrow."
-            )
 
 
 def _groups(ratings: Ratings) -> int:

@@ -26,6 +26,7 @@ def answer(page):
 
 
 def open_tab(page, name):
+    settle(page)
     page.get_by_role("tab", name=name, exact=True).click()
     settle(page)
 

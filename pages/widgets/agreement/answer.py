@@ -46,7 +46,7 @@ def show_coefficients(review: Review) -> None:
     st.markdown(plain(words.WHICH_TO_REPORT))
     tables.show(review.coefficients, "coefficients")
     if found.method and found.k:
-        st.caption(plain(words.method(found.complete, found.k)))
+        st.caption(plain(words.method(found.complete, found.k, found.n_raters)))
 
 
 def show_raters_needed(found: Agreement) -> None:
