@@ -46,3 +46,6 @@ RAW_PARAGRAPH_CHARACTERS = 200_000
 """Raw text to parse with no space or line end in it."""
 SPACE_UNPACKED_BYTES = 8_000 * MEGABYTE
 """A space, unpacked."""
+
+EXPLAINED_WORDS = 100
+"""Content words in a sentence whose score is explained. Scoring has no such limit."""
