@@ -1,14 +1,15 @@
 """The routes that the rating widget talks to. No cookie counts here: only the rater's token."""
 
+import asyncio
 import json
 import logging
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
@@ -24,6 +25,7 @@ Message = TypeVar("Message", Visit, Start, Delivery)
 SCRIPTS = Path(__file__).resolve().parents[1] / "widgets" / "rate" / "browser"
 
 _STATUS = {Reason.LINK: 403, Reason.FORM: 422, Reason.BUSY: 429}
+_THREADS = 4
 _throttle = Throttle()
 _log = logging.getLogger(__name__)
 
@@ -32,6 +34,8 @@ def _endpoint(
     kind: type[Message], handle: Callable[[Store, Message], object]
 ) -> Callable[[Request], Awaitable[Response]]:
     adapter = TypeAdapter(kind)
+    # Its own, so that answers waiting for the database hold up no page and no other route.
+    threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="rating")
 
     async def endpoint(request: Request) -> Response:
         try:
@@ -44,7 +48,8 @@ def _endpoint(
             return _reply({"reason": "malformed"}, 400)
         try:
             _throttle.admit(message.rater)
-            return _reply(await run_in_threadpool(lambda: handle(open_store(), message)))
+            work = threads.submit(lambda: handle(open_store(), message))
+            return _reply(await asyncio.wrap_future(work))
         except Refusal as refusal:
             content = {"reason": refusal.reason, "language": refusal.language}
             return _reply(content, _STATUS.get(refusal.reason, 409))
