@@ -153,6 +153,6 @@ def _review() -> Review:
 @st.cache_resource(show_spinner=False)
 def _comparison() -> Comparison:
     dependency = f"dep:{CORPUS}"
-    scorer = Scorer(open_source(PAIRS), (dependency, MBERT))
+    scorer = Scorer(open_source(PAIRS))
     found = scorer.score(dependency, Options()), scorer.lookup(MBERT, Options())
     return compare(scorer.analysed, list(filter(None, found)), Settings(variants=_VARIANTS))
