@@ -35,7 +35,8 @@ def compare(dataset: Dataset, scored: Sequence[Scored], settings: Settings) -> C
     mixture = None
     if settings.mix:
         mixture = _mixture(scored, kept, ratings, natural_groups(pairs).numbers, settings.seed)
-        rows.append(Row(MIX, "Mixture", Variant("mix", "Out of fold", mixture.values)))
+        mixed = Variant("mix", "Out of fold", mixture.values)
+        rows.append(Row(MIX, "Mixture", mixed, caution=quoted.mixture_caution(dataset, mixture)))
         notices += mixture.notices
 
     scores = np.array([row.scores for row in rows])
@@ -154,7 +155,7 @@ def _annotated(row: Row, dataset: Dataset, settings: Settings) -> Row:
     return replace(
         row,
         quoted=quoted.quoted_rho(row.model, row.variant.name) if as_in_paper else None,
-        caution=quoted.caution(dataset, row.model, row.variant.name),
+        caution=row.caution or quoted.caution(dataset, row.model, row.variant.name),
     )
 
 

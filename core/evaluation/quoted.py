@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..bert import checkpoint
 from ..composition.best import CHOSEN_ON
 from ..datasets.records import Dataset
+from .mixture import Mixture
 
 PAPER = (
     "Gamallo, Garcia and de-Dios-Flores, “Evaluating Contextualized Vectors from both Large "
@@ -82,12 +83,16 @@ def quoted_rho(spec: str, variant: str) -> float | None:
 
 
 def caution(dataset: Dataset, spec: str, variant: str) -> str:
-    """Why a row's figure is optimistic on this set, if it is."""
-    if spec.startswith("dep:") and variant == "best":
-        return _CHOSEN_ON.get(_catalogue_name(dataset), "")
-    if spec == "mix" and is_paper_set(dataset):
-        return "its parts were designed with this set in view"
-    return ""
+    """Why a variant's figure is optimistic on this set, if it is."""
+    is_best = spec.startswith("dep:") and variant == "best"
+    return _CHOSEN_ON.get(_catalogue_name(dataset), "") if is_best else ""
+
+
+def mixture_caution(dataset: Dataset, mixture: Mixture) -> str:
+    if is_paper_set(dataset):
+        return "designed with this set in view"
+    cautions = (caution(dataset, part.spec, part.name) for part in mixture.parts)
+    return next((f"built on a part {reason}" for reason in cautions if reason), "")
 
 
 def _catalogue_name(dataset: Dataset) -> str:

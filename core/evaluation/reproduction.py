@@ -19,6 +19,7 @@ from .model import Options
 from .quoted import QuotedModel
 from .results import Row, Settings
 from .scoring import Scored, Scorer
+from .tables import percentage
 from .verdict import figure, interval
 
 MODELS = (quoted.TABLE_2, *quoted.TABLE_1)
@@ -26,7 +27,7 @@ CREDIT = catalogue.ENTRIES[quoted.PAPER_SET].credit
 
 _SAME_RATINGS = "Nothing: the same ratings."
 _SAME_MODEL = "The same model and sentences."
-_OTHER_COUNTS = "Another space: only the authors’ published subject and object counts."
+_OTHER_COUNTS = "Another space: the authors’ published part of it."
 _OTHER_SYSTEM = "Another system, on the English pairs: not part of Parella."
 
 
@@ -174,7 +175,7 @@ def _found(model: QuotedModel, row: Row) -> Line:
     name = row.variant.name
     note = _OTHER_COUNTS if model is quoted.TABLE_2 else _SAME_MODEL
     if row.coverage < 1:
-        note += f" It scores {row.covered.sum()} of the {len(row.covered)} pairs."
+        note += f" Coverage {percentage(row.coverage)}."
     return _line(model, name, note, row.value, row.low, row.high, row.coverage)
 
 

@@ -23,7 +23,7 @@ _TITLES = {
     "first": "Place by the first",
     "second": "Place by the second",
     "gap": "Gap",
-    "closer": "Closer to the ratings",
+    "closer": "Closer",
     "level": "Group",
     "pairs": "Pairs",
     "correlation": "Correlation",

@@ -50,7 +50,7 @@ def headline(comparison: Comparison) -> str:
     details = [f"{comparison.settings.method.symbol} = {figure(leader.value)}"]
     if np.isfinite(leader.low):
         details.append(f"95% interval {interval(leader.low, leader.high)}")
-    caution = f"; optimistic, as {_because(leader)}" if leader.caution else ""
+    caution = f"; optimistic, as it was {leader.caution}" if leader.caution else ""
     result = f"({', '.join(details)}{caution})"
     ratings = "these model-labelled ratings" if comparison.dataset.model_labelled else "the ratings"
     if not others:
@@ -130,10 +130,6 @@ def _alone(row: Row) -> str:
     if row.low > 0:
         return "correlates significantly with"
     return "runs against" if row.high < 0 else "is not shown to correlate with"
-
-
-def _because(row: Row) -> str:
-    return f"it was {row.caution}" if row.caution.startswith("chosen") else row.caution
 
 
 def _listed(rows: list[Row], conjunction: str, counted: str) -> str:

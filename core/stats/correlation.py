@@ -126,7 +126,8 @@ def _untied_pairs(levels: Integers, weights: Floats) -> Floats:
 
 
 def _levels(values: Floats) -> Integers:
-    return np.unique(values, return_inverse=True)[1]
+    levels: Integers = np.unique(values, return_inverse=True)[1]
+    return levels
 
 
 def _running_sums(weights: Floats) -> Floats:

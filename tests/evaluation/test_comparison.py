@@ -138,6 +138,12 @@ def test_best_is_marked_where_it_was_chosen(name, published, caution):
     assert ("optimistic" in verdict.headline(found)) == bool(caution)
 
 
+def test_a_mixture_inherits_the_caution_of_its_parts():
+    data = dataset(RATINGS, name="en-svo", credit=Credit("", ""))
+    found = compared(data, variant("best", noisy(RATINGS, 3, 1)), mix=True)
+    assert found.rows[-1].caution == "built on a part chosen on this set"
+
+
 def test_the_paper_is_quoted_only_beside_the_same_measure():
     data = dataset(RATINGS, name="gl-svo", credit=Credit("", ""))
     quoted = [

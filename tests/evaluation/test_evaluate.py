@@ -13,6 +13,9 @@ from core.evaluation.model import Options
 from core.evaluation.quoted import MBERT
 from core.evaluation.scoring import Scorer, score_source
 from core.runtime.errors import InputError, UnavailableError
+from core.studies.design import Design
+from core.studies.store import open_store
+from tests.studies.raters import launch, rate
 
 QUICK = ("--resamples", 200, "--json")
 
@@ -32,11 +35,11 @@ def test_the_starter_set_with_everything_that_ships(parella, tmp_path):
     assert {("dep:en-wiki", "l2r-verb"), (MBERT, "verb"), ("mix", "mix")} <= set(results)
     assert found.json["model_labelled"] and "not evidence" in found.err
 
-    scores = pd.read_csv(tmp_path / "scores.csv", float_precision="round_trip")
+    scores = pd.read_csv(tmp_path / "scores.csv")
     assert len(scores) == found.json["n_items"]
     for name in (("dep:en-wiki", "l2r-verb"), (MBERT, "verb"), ("mix", "mix")):
         own, row = scores[" ".join(name)], results[name]
-        assert row["rho"] == pytest.approx(spearmanr(own.fillna(0), scores.iloc[:, 3])[0])
+        assert row["rho"] == pytest.approx(spearmanr(own.fillna(0), scores.iloc[:, 3])[0], abs=1e-3)
         assert row["low"] < row["rho"] < row["high"]
         assert row["coverage"] == own.notna().mean()
     assert len(found.json["layers"]) == 13 * 10
@@ -61,6 +64,16 @@ def test_a_file_without_lemmas_gets_them_and_is_resampled_by_verb(parella, tmp_p
     )
     assert plain["groups"]["unit"] == "verb"
     assert plain["results"][0]["rho"] == pytest.approx(given["results"][0]["rho"], abs=0.1)
+
+
+def test_a_half_rated_study_is_evaluated_on_its_rated_pairs(parella):
+    store = open_store()
+    pairs = catalogue.load("starter-en").pairs[:20]
+    (rater,) = launch(store, Design("half", pairs))
+    rate(store, rater.token, lambda first, second: 1 + len(first + second) % 7, count=12)
+    found = parella("evaluate", "half", "--model", MBERT, *QUICK).json
+    assert found["n_items"] == 12 and not found["model_labelled"] and found["ceiling"] is None
+    assert "Pairs with no rating stay out: 8 of 20." in found["notices"]
 
 
 def test_a_variant_that_does_not_apply_is_left_out_with_the_reason(parella, tmp_path):

@@ -5,7 +5,6 @@ from itertools import groupby
 
 import numpy as np
 import plotly.graph_objects as go
-from plotly.colors import hex_to_rgb
 
 from ...runtime import palette
 from ...runtime.chart_text import chart_text
@@ -17,17 +16,9 @@ from ..verdict import figure, interval, p_value
 
 LEGEND_BELOW = {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"}
 _LINE_HEIGHT = 24
-_SHADES = [
-    "rgba({}, {}, {}, {})".format(*hex_to_rgb(colour), opacity)
-    for colour, opacity in (
-        (palette.SIDES[1], 0.7),
-        (palette.SIDES[1], 0.4),
-        (palette.GREY, 0.1),
-        (palette.SIDES[0], 0.35),
-        (palette.SIDES[0], 0.6),
-    )
-]
-"""From −1 to 1, and translucent, so that the text shows on a light page and on a dark one."""
+_SHADES = [palette.ORANGE, "#EEEEEE", palette.SKY]
+"""From −1 to 1. All are light, so that one ink shows on them, on a dark page too."""
+_INK = "#222222"
 _SUBWORDS = {
     "": ("Sentence", "solid", "circle"),
     "first": ("First subword", "solid", "circle"),
@@ -39,7 +30,8 @@ _SUBWORDS = {
 def correlation_chart(comparison: Comparison) -> go.Figure:
     """Each row's correlation and interval, under its model's name. `customdata`: the row."""
     ticks: list[str] = []
-    traces, papers = [], {}
+    papers: dict[int, float] = {}
+    traces = []
     for spec, members in groupby(enumerate(comparison.rows), lambda each: each[1].model):
         positions, rows = zip(*members, strict=True)
         ticks.append(f"<b>{_short(rows[0].model_label)}</b>")
@@ -172,7 +164,7 @@ def _draw_ceiling(chart: go.Figure, comparison: Comparison) -> None:
     if not (ceiling := comparison.ceiling):
         return
     who = "Model-labelled raters" if comparison.dataset.model_labelled else "Human ceiling"
-    top = {"yref": "paper", "y": 1, "yanchor": "bottom", "xanchor": "right", "showarrow": False}
+    top = {"yref": "paper", "y": 1, "yanchor": "top", "xanchor": "right", "showarrow": False}
     line = {"type": "line", "yref": "paper", "y0": 0, "y1": 1}
     chart.update_layout(
         shapes=[
@@ -204,9 +196,9 @@ def _matrix(rows: Sequence[Row], values: Floats, shades: Floats, details: list[s
         mode="markers+text",
         marker={"symbol": "square", "size": _LINE_HEIGHT, "opacity": 0},
         selected={"marker": {"opacity": 0.4, "color": palette.GREY}},
-        unselected={"marker": {"opacity": 0}},
+        unselected={"marker": {"opacity": 0}, "textfont": {"color": _INK}},
         text=[figure(values[cell]).replace("0.", ".") for cell in cells],
-        textfont={"size": 12 if size <= 20 else 10, "weight": 600},
+        textfont={"size": 12 if size <= 20 else 10, "color": _INK},
         customdata=cells,
         hoverinfo="text",
         hovertext=[

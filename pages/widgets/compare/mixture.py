@@ -22,7 +22,7 @@ def show_mixture(view: View) -> None:
     )
     st.markdown(
         f"The mixture gives this pair **{verdict.figure(mixture.values[position])}**: the mean of "
-        f"all ratings, {verdict.figure(mixture.base)}, plus these shares. Its own mean rating is "
+        f"all ratings, {verdict.figure(mixture.base)}, plus these shares. Its raters’ mean is "
         f"{verdict.figure(comparison.ratings[position])}."
     )
     show_figure(shares_chart(comparison, position), "shares of a score")
