@@ -56,6 +56,26 @@ def weighted_correlations(
     return np.clip(found, -1.0, 1.0)
 
 
+def kendall_by_group(scores: Floats, ratings: Floats, members: Integers, counts: Floats) -> Floats:
+    """τ-b from groups × resamples `counts`: with few groups, far faster than item by item.
+
+    Every sum over pairs of items is a quadratic form in the counts.
+    """
+    membership = np.eye(len(counts))[members]
+
+    def over_pairs(terms: Floats) -> Floats:
+        return _column_sums(counts, membership.T @ terms @ membership @ counts)
+
+    human = np.sign(np.subtract.outer(ratings, ratings))
+    untied_human = over_pairs(np.abs(human))
+    found = np.empty((len(scores), counts.shape[1]))
+    for row, values in enumerate(scores):
+        model = np.sign(np.subtract.outer(values, values))
+        untied = over_pairs(np.abs(model)) * untied_human
+        found[row] = over_pairs(model * human) / np.sqrt(np.where(untied > 0, untied, np.nan))
+    return found
+
+
 def _product_moment(scores: Floats, ratings: Floats, weights: Floats, method: Method) -> Floats:
     centred = _centred_ranks if method is Method.SPEARMAN else _centred_values
     human = centred(ratings, weights)
@@ -112,7 +132,7 @@ def _concordance(model: Integers, human: Integers, weights: Floats) -> Floats:
     running = _running_sums(weights[lower])
 
     def weight_before(limits: Integers) -> Floats:
-        return running[np.searchsorted(keys[lower], limits[higher])]
+        return running.take(np.searchsorted(keys[lower], limits[higher]), axis=0)
 
     below = weight_before(keys) - weight_before(block)
     above = weight_before(block + len(model)) - weight_before(keys + 1)

@@ -12,7 +12,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from .correlation import Floats, Integers, Method, correlations, weighted_correlations
+from .correlation import (
+    Floats,
+    Integers,
+    Method,
+    correlations,
+    kendall_by_group,
+    weighted_correlations,
+)
 
 RESAMPLES = 10_000
 FEWEST_RESAMPLES = 100
@@ -21,6 +28,7 @@ FEWEST_GROUPS = 4.5
 """With fewer effective groups there is no interval. Five nearly equal ones are enough."""
 
 _BLOCK_CELLS = 24_000  # Items × resamples that stay in the processor's cache.
+_FEW_GROUPS, _FEW_ITEMS = 100, 1_000
 _NEARLY_ONE = 0.9999
 
 
@@ -68,25 +76,25 @@ def bootstrap(
 
     A model's resamples depend on the groups and the seed alone, not on the models beside it.
     """
-    blocks = [
-        weighted_correlations(scores, ratings, weights, method)
-        for weights in draw_weights(groups, resamples, seed)
-    ]
+    names, members = np.unique(groups, return_inverse=True)
+    draws = draw_counts(len(names), resamples, max(_BLOCK_CELLS // len(groups), 100), seed)
+    if method is Method.KENDALL and len(names) <= _FEW_GROUPS and len(groups) <= _FEW_ITEMS:
+        blocks = [kendall_by_group(scores, ratings, members, np.hstack(list(draws)))]
+    else:
+        blocks = [weighted_correlations(scores, ratings, each[members], method) for each in draws]
     # A resample in which a model gives every pair the same score shows no association.
     replicates = np.nan_to_num(np.hstack(blocks))
     return Bootstrap(correlations(scores, ratings, method), replicates, effective_groups(groups))
 
 
-def draw_weights(groups: Integers, resamples: int, seed: int) -> Iterator[Floats]:
-    """Blocks of items × resamples: how often each item's group was drawn."""
-    names, members = np.unique(groups, return_inverse=True)
+def draw_counts(groups: int, resamples: int, block: int, seed: int) -> Iterator[Floats]:
+    """Blocks of groups × resamples: how often each group was drawn."""
     random = np.random.default_rng(seed)
-    block = max(_BLOCK_CELLS // len(groups), 100)
     for done in range(0, resamples, block):
         width = min(block, resamples - done)
-        cells = random.integers(len(names), size=(len(names), width)) * width + np.arange(width)
+        cells = random.integers(groups, size=(groups, width)) * width + np.arange(width)
         counts = np.bincount(cells.ravel(), minlength=cells.size).reshape(cells.shape)
-        yield counts.astype(float)[members]
+        yield counts.astype(float)
 
 
 def effective_groups(groups: Integers) -> float:

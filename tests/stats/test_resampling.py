@@ -3,7 +3,8 @@ import pytest
 from scipy import stats
 
 from benchmarks.calibration import UNEQUAL_VERBS, World, draw, simulate
-from core.stats.resampling import bootstrap, draw_weights, effective_groups
+from core.stats.correlation import Method
+from core.stats.resampling import bootstrap, draw_counts, effective_groups
 from core.stats.significance import holm, paired_tests
 
 
@@ -12,13 +13,23 @@ def simulated():
     return draw(World("", UNEQUAL_VERBS), np.random.default_rng(1))
 
 
-def test_a_resample_draws_as_many_whole_verbs_as_there_are():
-    verbs = np.array([7, 7, 7, 2, 2, 9])
-    weights = np.hstack(list(draw_weights(verbs, 5_001, seed=0)))
-    assert weights.shape == (6, 5_001)
-    assert (weights[0] == weights[2]).all() and (weights[3] == weights[4]).all()
-    assert (weights[[0, 3, 5]].sum(axis=0) == 3).all()
-    assert weights.mean(axis=1) == pytest.approx(1, abs=0.05)
+def test_a_resample_draws_as_many_groups_as_there_are():
+    counts = np.hstack(list(draw_counts(3, 5_001, block=1_000, seed=0)))
+    assert counts.shape == (3, 5_001)
+    assert (counts.sum(axis=0) == 3).all()
+    assert counts.mean(axis=1) == pytest.approx(1, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("method", "theirs"), [(Method.SPEARMAN, stats.spearmanr), (Method.KENDALL, stats.kendalltau)]
+)
+def test_a_replicate_is_the_correlation_over_whole_verbs(simulated, method, theirs):
+    scores, ratings, verbs = simulated
+    rounded = scores.round(1)
+    times = next(draw_counts(33, 5, block=5, seed=3))[verbs].astype(int).T
+    expected = [theirs(rounded[1].repeat(each), ratings.repeat(each))[0] for each in times]
+    found = bootstrap(rounded, ratings, verbs, method, resamples=5, seed=3).replicates[1]
+    assert found == pytest.approx(expected)
 
 
 def test_a_model_gets_the_same_interval_whatever_stands_beside_it(simulated):
