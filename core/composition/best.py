@@ -152,7 +152,7 @@ class Judge:
         """Equation 1 or 2 over a weighted class, scaled to length 1."""
         members = self.weighted_class(word, relation, of_heads, weighing)
         preference = np.asarray(members.vectors.sum(axis=0))
-        return preference / (np.linalg.norm(preference) or 1.0)
+        return preference / (float(np.linalg.norm(preference)) or 1.0)
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,16 @@ Each row of a matrix is one word's vector. The paper writes each operation twice
 and for the dependent. Here a context's slot says which of the two is meant.
 """
 
+from typing import TypeVar
+
 import numpy as np
 import numpy.typing as npt
 from scipy.sparse import csr_array
 
 from .association import Floats
 from .space import Integers, Space
+
+Value = TypeVar("Value", bound=np.generic)
 
 
 def paradigmatic_class(space: Space, vectors: csr_array, slots: Integers) -> csr_array:
@@ -74,9 +78,9 @@ def with_values(matrix: csr_array, values: Floats) -> csr_array:
     return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
-def spread(by_row: Floats | Integers, matrix: csr_array) -> Floats:
+def spread(by_row: npt.NDArray[Value], matrix: csr_array) -> npt.NDArray[Value]:
     """A value for each row, repeated for each of the row's stored cells."""
-    return np.repeat(by_row, np.diff(matrix.indptr))  # type: ignore[return-value]
+    return np.repeat(by_row, np.diff(matrix.indptr))
 
 
 def is_empty(vectors: csr_array) -> npt.NDArray[np.bool_]:

@@ -8,7 +8,8 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ..corpus.relations import Word
-from ..runtime.errors import InputError
+from ..runtime import limits
+from ..runtime.errors import InputError, LimitError
 from . import words
 from .association import Floats
 from .baselines import Pooled, pooled_column
@@ -119,6 +120,11 @@ def choose_method(pair: TreePair, variant: str | None) -> Method:
     if not all(tree.words for tree in pair):
         raise InputError(
             "A sentence has no noun, verb, adjective or adverb.", "Type one that has some."
+        )
+    if (longest := max(len(tree.words) for tree in pair)) > limits.EXPLAINED_WORDS:
+        raise LimitError(
+            f"A sentence has {longest} content words, over the limit of {limits.EXPLAINED_WORDS}.",
+            "Explain one clause of it.",
         )
     if variant is None:
         preferred = METHODS[DEFAULT], HEAD, METHODS["additive"]

@@ -14,7 +14,7 @@ from .trace import Step, Trace
 from .words import class_name
 
 LOW = 0.15
-"""About a fifth of the pairs of a verb-disambiguation set score below this."""
+"""A score below this gets its causes listed."""
 
 _RARE = 200
 """A word with fewer tokens has few reliable contexts."""
@@ -135,7 +135,7 @@ def _unshared(explanation: Explanation) -> Iterator[str]:
             ]
             yield (
                 f"In sentence {side}, {share:.0%} of the weight of “{trace.word.lemma}” lies in "
-                f"contexts that the other side lacks, such as {' and '.join(names)}."
+                f"contexts that the other side lacks. The strongest: {'; '.join(names)}."
             )
     if explanation.method.direction and explanation.baseline > max(explanation.score, 0.01) * 1.5:
         yield (

@@ -169,7 +169,7 @@ def fit_table(judge: Judge, fit: Fit) -> pd.DataFrame:
     table = pd.DataFrame(
         {"context": _names(judge.space, columns), "contribution": shares}, index=columns
     )
-    return table[shares > 0].sort_values("contribution", ascending=False, kind="stable")
+    return table.query("contribution > 0").sort_values("contribution", ascending=False)
 
 
 def heaviest_members(space: Space, found: ParadigmaticClass) -> list[str]:

@@ -51,6 +51,7 @@ def test_a_variant_other_than_the_default_is_announced(parella):
         ([*PAIR, "--theta", "-1"], "θ is -1"),
         ([*PAIR, "--parser", "yacc"], "does not name a parser"),
         (["", PAIR[1]], "empty"),
+        (["dog " * 101, PAIR[1]], "101 content words"),
         (["?!", PAIR[1]], "no noun, verb"),
     ],
 )

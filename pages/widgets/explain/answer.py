@@ -16,8 +16,17 @@ from pages.widgets.text import plain, show_notices
 
 
 def show_answer(view: View) -> None:
-    explanation = view.explanation
     _figures(view)
+    # In one container, so that the charts below stay in place when a reason comes or goes.
+    with st.container():
+        _in_words(view)
+    trees.show_trees(view)
+    with st.container():
+        show_notices(filter(None, [view.space.origin.note]))
+
+
+def _in_words(view: View) -> None:
+    explanation = view.explanation
     st.markdown(reasons.summary(explanation, emphasised))
     if explanation.factors and explanation.is_scored:
         chosen = " It was chosen on this set." if view.choice.source in CHOSEN_ON else ""
@@ -34,8 +43,6 @@ def show_answer(view: View) -> None:
         else:
             is_low = explanation.score < reasons.LOW
             st.info(f"**{'Why the score is low' if is_low else 'Left out'}**\n{listed}")
-    trees.show_trees(view)
-    show_notices(filter(None, [view.space.origin.note]))
 
 
 def _figures(view: View) -> None:

@@ -14,7 +14,7 @@ Name = Callable[[int], str]
 """From a column to its context's name, escaped by `italic`."""
 
 _BAR_PIXELS = 26
-_LEGEND = {"orientation": "h", "yanchor": "bottom", "y": 1.0, "xref": "container", "x": 0}
+_LEGEND = {"orientation": "h", "yanchor": "bottom", "y": 1.0, "xanchor": "right", "x": 0.9}
 
 
 def italic(word: str) -> str:

@@ -32,6 +32,10 @@ def read_pair(choice: Choice) -> tuple[Analysis, Analysis]:
             except ParellaError as error:
                 errors.append(error)
                 _corrections(choice, side, Sentence(""))
+        if any(analysis.by == "parser" for analysis in analyses):
+            st.caption(
+                "A sentence with no lemmas here went to the parser. Give some to overrule it."
+            )
         st.caption(f"A letter for each lemma: {_KEY}.")
         _parser_choice(choice.space, analyses)
     if errors:

@@ -28,7 +28,7 @@ def show_trees(view: View) -> None:
     for side, place in enumerate(st.columns(2) if is_short else [st.container(), st.container()]):
         with place.container(border=True, gap=None):
             _show_tree(view, side)
-    filled = "is the one shown below" if view.is_about_a_word else "is compared"
+    filled = "is shown below" if view.is_about_a_word else "is compared"
     order = "Numbers give the order of composition. " if explanation.method.direction else ""
     st.caption(f"{order}A filled word {filled}. Click any word for its vector.")
 
@@ -40,7 +40,8 @@ def _show_tree(view: View, side: int) -> None:
     )
     marked = method.positions(tree)
     if view.is_about_a_word:
-        marked = [view.focus.position] if view.focus.side == side else []
+        shown = [view.focus, view.counterpart(view.focus)] if view.tab == "steps" else [view.focus]
+        marked = [place.position for place in shown if place.side == side]
     figure = _figure(tree, method.order(tree), palette.SIDES[side], marked)
     # A chart forgets its last click when it changes, so it changes with what a click does.
     figure.layout.meta = view.focus.code if view.is_about_a_word else ""
