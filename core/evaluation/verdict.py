@@ -58,7 +58,9 @@ def headline(comparison: Comparison) -> str:
     if all(row.low <= 0 for row in comparison.tested):
         highest = f"the highest is {_named(leader)} {result}"
         return f"No variant is shown to agree with {ratings}: {highest}."
-    return f"{_named(leader)} correlates best with {ratings} {result}, {_lead(comparison)}."
+    higher = any(row.value > leader.value for row in comparison.rows)
+    subject = f"Of the tested rows, {_named(leader)}" if higher else _named(leader)
+    return f"{subject} correlates best with {ratings} {result}, {_lead(comparison)}."
 
 
 def how_tested(comparison: Comparison) -> str:
@@ -76,6 +78,8 @@ def how_tested(comparison: Comparison) -> str:
             f"{tests.real:,} of {tests.count:,} differences significant ({tests.uncorrected:,} "
             "before the correction). Rows that cannot be told apart may still differ."
         )
+    if any(row.variant.extra and row not in comparison.tested for row in comparison.rows):
+        text += " BERT’s other subwords and centred vectors are not tested."
     return text
 
 

@@ -92,6 +92,7 @@ def test_layers_extras_and_parts_stay_out_of_the_tests():
     found = compared(dataset(RATINGS), *variants)
     assert [row.variant.name for row in found.rows] == ["0", "1", "2"]
     assert (len(found.tested), found.tests.count) == (2, 1)
+    assert verdict.headline(found).startswith("Of the tested rows")
     assert found.layers[0].value == pytest.approx(spearmanr(variants[4].values, RATINGS)[0])
 
 
