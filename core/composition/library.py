@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from ..corpus.mending import check_language
-from ..corpus.staging import Upload, errors_without, stage_uploads
 from ..corpus.streams import corpus_files
 from ..runtime import jobs, settings
 from ..runtime.errors import InputError
 from ..runtime.files import slug
 from ..runtime.progress import Progress
+from ..runtime.staging import File, staged, without_folder
 from . import registry
 from .build import build_space
 from .space import Origin, Recipe
@@ -27,7 +27,7 @@ def start_build(
     origin: Origin,
     recipe: Recipe,
     *,
-    uploads: Sequence[Upload] = (),
+    uploads: Sequence[File] = (),
     path: str = "",
     index: bool = False,
 ) -> None:
@@ -43,7 +43,7 @@ def start_build(
     if bool(uploads) == bool(path):
         raise InputError("A space needs one corpus.", "Upload CoNLL-U files, or give a path.")
     _clear_leftovers()
-    files = stage_uploads(uploads, _staging()) if uploads else corpus_files([_expanded(path)])
+    files = staged(uploads, _staging()) if uploads else corpus_files([_expanded(path)])
     arguments = {
         "name": name,
         "files": [str(file.absolute()) for file in files],
@@ -63,15 +63,16 @@ def build_job(
     progress: Progress,
 ) -> dict[str, object]:
     try:
-        with errors_without(_staging()):
-            built = build_space(
-                [Path(file) for file in files],
-                registry.own_path(name),
-                Recipe(**recipe),
-                Origin(**origin),
-                index=index,
-                progress=progress,
-            )
+        built = build_space(
+            [Path(file) for file in files],
+            registry.own_path(name),
+            Recipe(**recipe),
+            Origin(**origin),
+            index=index,
+            progress=progress,
+        )
+    except InputError as error:
+        raise without_folder(error, _staging()) from error
     finally:
         shutil.rmtree(_staging(), ignore_errors=True)
     return {"name": name, "notices": built.notices}
