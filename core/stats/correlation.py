@@ -132,7 +132,8 @@ def _concordance(model: Integers, human: Integers, weights: Floats) -> Floats:
     running = _running_sums(weights[lower])
 
     def weight_before(limits: Integers) -> Floats:
-        return running.take(np.searchsorted(keys[lower], limits[higher]), axis=0)
+        before: Floats = running[np.searchsorted(keys[lower], limits[higher])]
+        return before
 
     below = weight_before(keys) - weight_before(block)
     above = weight_before(block + len(model)) - weight_before(keys + 1)
@@ -146,8 +147,7 @@ def _untied_pairs(levels: Integers, weights: Floats) -> Floats:
 
 
 def _levels(values: Floats) -> Integers:
-    levels: Integers = np.unique(values, return_inverse=True)[1]
-    return levels
+    return np.unique(values, return_inverse=True)[1]
 
 
 def _running_sums(weights: Floats) -> Floats:
