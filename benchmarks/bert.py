@@ -85,6 +85,7 @@ def many_pairs() -> None:
 
 if __name__ == "__main__":
     os.environ.setdefault("PARELLA_MIRROR", str(harness.SHARED / "mirror"))
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     beside_minicons()
     if "--full" in sys.argv:
         many_pairs()
