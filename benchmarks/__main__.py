@@ -1,0 +1,35 @@
+"""Every benchmark in turn, each in a process of its own. `--full` adds the long runs."""
+
+import subprocess
+import sys
+
+from benchmarks.harness import ROOT
+
+BENCHMARKS = (
+    "composition",
+    "explain_page",
+    "spaces",
+    "bert",
+    "mixture",
+    "resampling",
+    "calibration",
+    "compare_page",
+    "agreement",
+    "icc_coverage",
+    "rating_keys",
+    "rating_load",
+    "reading",
+    "grammar",
+)
+WITH_LONG_RUNS = {"spaces", "bert", "mixture", "calibration", "rating_load", "grammar"}
+
+
+def run(name: str) -> bool:
+    full = ["--full"] if "--full" in sys.argv and name in WITH_LONG_RUNS else []
+    command = [sys.executable, "-m", f"benchmarks.{name}", *full]
+    return subprocess.run(command, cwd=ROOT).returncode == 0
+
+
+if __name__ == "__main__":
+    if failed := [name for name in BENCHMARKS if not run(name)]:
+        raise SystemExit(f"These did not finish: {', '.join(failed)}")
