@@ -22,7 +22,7 @@ from .incremental import Composer, Settings
 from .similarity import Method, Similarity, TreePair
 from .smoothing import Weighing, damped, full_space, local
 from .space import Space
-from .table2 import TREE, root
+from .table2 import verb
 from .trace import ParadigmaticClass, Step, Trace
 from .tree import Tree
 
@@ -185,4 +185,4 @@ class Best(Method):
         return full.counts, full.ppmi
 
 
-BEST = Best("best", "Recommended recipe", root, TREE)
+BEST = Best("best", "Recommended recipe", verb, "verb")

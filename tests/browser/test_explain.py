@@ -9,6 +9,7 @@ from core.composition.explanation import explain
 from core.composition.incremental import Settings
 from core.composition.registry import load_space
 from core.composition.space import Recipe
+from tests.browser.charts import click_in_chart
 from tests.browser.server import settle
 from tests.composition.small_space import SPORTS, tree, write_space
 
@@ -22,16 +23,6 @@ def expect_score(page, a, b, variant=None, **settings):
     return explanation
 
 
-def click_in_chart(page, mark):
-    """With the mouse, as Plotly takes a click to be on what is hovered over."""
-    mark.scroll_into_view_if_needed()
-    box = mark.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-    page.locator(".hovertext").wait_for()
-    page.mouse.down()
-    page.mouse.up()
-
-
 def enter(page, label, text):
     page.get_by_label(label, exact=True).fill(text)
     page.keyboard.press("Enter")
@@ -42,7 +33,7 @@ def test_a_visitor_switches_things_off_and_shares_the_view(visitor, new_page):
     usual = expect_score(visitor, PASS, APPROVE)
     expect(visitor.get_by_text("have no corpus lines")).to_be_visible()
     with visitor.expect_download() as saved:
-        visitor.get_by_role("button", name="Download as CSV").click()
+        visitor.get_by_text("Download as CSV").click()
     rows = csv.DictReader(saved.value.path().read_text("utf-8-sig").splitlines())
     assert sum(float(row["Contribution"]) for row in rows) == pytest.approx(usual.score)
 

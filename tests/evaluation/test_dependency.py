@@ -57,7 +57,7 @@ def test_a_variant_that_does_not_apply_is_left_out_with_the_reason():
     assert "l2r-head" not in values(intransitive)
 
     phrases = model.score([lemma_pair("red car", "blue truck", "A N")])
-    assert set(phrases.left_out) == {"l2r-verb", "r2l-verb", "l2r-obj", "r2l-subj"}
+    assert set(phrases.left_out) == {"l2r-verb", "r2l-verb", "l2r-obj", "r2l-subj", "best"}
     assert values(phrases)["l2r-head"] > 0
 
 

@@ -17,7 +17,7 @@ from ...runtime.progress import Progress, silent, stage
 from .. import mixture_parts
 from ..model import Options, Scores, Variant
 
-VERSION = 1
+VERSION = 2
 """Raised whenever a change to composition changes a score, so that cached ones are dropped."""
 
 _NAMED_WORDS = 20
