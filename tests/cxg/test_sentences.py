@@ -21,7 +21,7 @@ from tests.cxg.toys import toy_lines
     ("name", "sentence", "expected"),
     [
         ("en-wiki", "They work at the work.", "they/PRON work/VERB at/ADP the/DET work/NOUN"),
-        ("en-wiki", "She didn’t snorgle", "she/PRON did/AUX n't/PART snorgle/VERB"),
+        ("en-wiki", "She didn’t snorglize", "she/PRON did/AUX n't/PART snorglize/VERB"),
         ("en-wiki", "The king's 3.5 zorbs", "the/DET king/NOUN 's/PART 3.5/NUM zorbs/NOUN"),
         ("en-wiki", "We met King", "we/PRON met/VERB king/PROPN"),
         ("gl-parlamint", "O prezo do mel", "o/DET prezo/NOUN de/ADP o/DET mel/NOUN"),
