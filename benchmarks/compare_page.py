@@ -12,7 +12,8 @@ ROUNDS = 5
 TARGET_MS = 500
 TABS = ("Largest disagreements", "By verb or condition", "Model against model", "BERT by layer")
 
-_CLICK_AND_WAIT = """control => new Promise(resolve => {
+_CLICK_AND_WAIT = """control => new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error("The page did not redraw in a minute.")), 60000);
     const app = document.querySelector('[data-testid="stApp"]');
     const observer = new MutationObserver(() => {
         if (app.dataset.testScriptState !== "notRunning") return;
