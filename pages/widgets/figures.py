@@ -63,6 +63,7 @@ def show_table(
         "text/csv",
         key=f"csv-{name}",
         type="tertiary",
+        icon=":material/download:",
         on_click="ignore",
     )
     return clicked

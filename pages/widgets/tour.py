@@ -13,6 +13,7 @@ from core.cxg.analysis import analyse_sentences
 from core.cxg.examples import written_sentences
 from core.cxg.registry import load_grammar
 from core.datasets.catalogue import MODEL_LABELLED
+from core.datasets.records import Sentence
 from core.evaluation import verdict
 from core.evaluation.charts.models import correlation_chart
 from core.evaluation.comparison import compare
@@ -28,6 +29,7 @@ from pages.widgets import links
 from pages.widgets.agreement.charts import spread
 from pages.widgets.constructions import slots
 from pages.widgets.explain.charts import contributions_figure, italic
+from pages.widgets.explain.choice import OPENING_PAIRS
 from pages.widgets.figures import show_figure
 from pages.widgets.paper_tables import show_paper_tables
 from pages.widgets.rate.widget import show_preview
@@ -112,7 +114,8 @@ def _compare(words: Place, figure: Place) -> None:
 
 
 def _explain(words: Place, figure: Place) -> None:
-    space, pair = load_space(CORPUS), open_source(PAIRS).pairs[0]
+    space = load_space(CORPUS)
+    pair = next(pair for pair in open_source(PAIRS).pairs if pair.id == OPENING_PAIRS[PAIRS])
     found = explain(space, analyse(pair.a, space).tree, analyse(pair.b, space).tree)
     with words:
         st.subheader(
@@ -130,7 +133,8 @@ def _explain(words: Place, figure: Place) -> None:
 
 def _constructions(words: Place, figure: Place) -> None:
     grammar = load_grammar(CORPUS)
-    sentences = analyse_sentences(grammar, written_sentences(CORPUS)[:2], "")
+    written = [Sentence(text) for text in written_sentences(CORPUS)[:2]]
+    sentences = analyse_sentences(grammar, written, "")
     with words:
         st.subheader("A grammar learned from text finds the patterns in a sentence.", anchor=False)
         st.markdown(

@@ -8,7 +8,7 @@ from tests.browser.server import Server, settle
 STEPS = {
     "Agree": "ICC(A,1)",
     "Compare": "mBERT",
-    "Explain": "The player grabbed the ball",
+    "Explain": "The senate approved the bill",
     "Constructions": "A grammar learned from text",
     "The papers": "Quoted from",
 }

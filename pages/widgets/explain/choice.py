@@ -19,7 +19,7 @@ from pages.widgets.text import plain
 _FROM_A_SET, _TYPED = "From a set", "Type a pair"
 _EXAMPLE = "The player caught the ball.", "The patient caught the disease."
 _CORRECTIONS = dict.fromkeys(f"{what}_{side}" for what in ("lemmas", "pattern") for side in "ab")
-_OPENING_PAIRS = {"starter-en": "33"}
+OPENING_PAIRS = {"starter-en": "33"}
 """A pair whose contexts speak for themselves: *pass* and *approve*, with *bill*."""
 _LISTED_PAIRS = 1_000
 _SHOWN = "explain-shown"
@@ -96,7 +96,7 @@ def _pick_pair(languages: dict[str, str]) -> tuple[str, Dataset, Pair]:
     source, dataset = pick_source(default, "Set")
     dataset.require_sentences()
     pairs = {pair.id: pair for pair in dataset.pairs}
-    chosen = address.get("pair", _OPENING_PAIRS.get(source, dataset.pairs[0].id))
+    chosen = address.get("pair", OPENING_PAIRS.get(source, dataset.pairs[0].id))
     if chosen not in pairs:
         st.warning(f"This set has no pair “{plain(chosen)}”, so its first is shown.")
         chosen = dataset.pairs[0].id
