@@ -29,8 +29,12 @@ def figure_of(data: list[Spec], layout: Spec) -> go.Figure:
 def contributions_figure(table: pd.DataFrame, name_of: Name, chosen: int) -> go.Figure:
     bars = _bars(table["contribution"], name_of, "Contribution", palette.GREEN)
     bars["marker"]["opacity"] = [1.0 if column == chosen else 0.55 for column in table.index]
-    bars |= {"texttemplate": "%{x:.3f}", "textposition": "outside", "cliponaxis": False}
     layout = _layout(len(table), "Contribution to the score")
+    # Not as the bars' own text, with which Plotly fails on a click.
+    layout["annotations"] = [
+        {"x": value, "y": row, "text": f"{value:.3f}", "xanchor": "left", "showarrow": False}
+        for row, value in enumerate(table["contribution"])
+    ]
     layout["xaxis"]["range"] = [0, table["contribution"].max() * 1.18]
     return figure_of([bars], layout)
 
