@@ -12,7 +12,7 @@ ROUNDS = 5
 TARGET_MS = 500
 TABS = ("Largest disagreements", "By verb or condition", "Model against model", "BERT by layer")
 
-_CLICK_AND_WAIT = """control => new Promise((resolve, reject) => {
+_WATCH = """() => { window.redrawn = new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error("The page did not redraw in a minute.")), 60000);
     const app = document.querySelector('[data-testid="stApp"]');
     const observer = new MutationObserver(() => {
@@ -21,13 +21,16 @@ _CLICK_AND_WAIT = """control => new Promise((resolve, reject) => {
         requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
     });
     observer.observe(app, {attributeFilter: ["data-test-script-state"]});
-    const start = performance.now();
-    control.click();
-})"""
+    let start;
+    const first = {once: true, capture: true};
+    document.addEventListener("pointerdown", () => start = performance.now(), first);
+}); }"""
 
 
 def redraw(control: Locator) -> float:
-    milliseconds = float(control.evaluate(_CLICK_AND_WAIT))
+    control.page.evaluate(_WATCH)
+    control.click()
+    milliseconds = float(control.page.evaluate("window.redrawn"))
     settle(control.page)
     return milliseconds
 
@@ -40,7 +43,9 @@ def report_times(what: str, times: list[float]) -> None:
 def main() -> None:
     heading("Compare on starter-en, with the bundled space, mBERT and the bundled grammar")
     with tempfile.TemporaryDirectory() as home, Server(home) as server, sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=chromium_path()).new_page()
+        page = driver.chromium.launch(executable_path=chromium_path()).new_page(
+            reduced_motion="reduce"
+        )
         page.goto(f"{server.url}/compare")
         page.get_by_text("correlates best with").wait_for(timeout=120_000)
         settle(page)
@@ -51,8 +56,10 @@ def main() -> None:
             report_times(f"Opening “{name}”, median of {ROUNDS}", list(times))
 
         page.get_by_role("button", name="Settings").click()
+        settle(page)
         for setting in ("Only the pairs that every model covers", "Pearson", "Kendall"):
-            report_times(f"“{setting}”, which resamples", [redraw(page.get_by_text(setting))])
+            control = page.get_by_text(setting, exact=True)
+            report_times(f"“{setting}”, which resamples", [redraw(control)])
 
 
 if __name__ == "__main__":

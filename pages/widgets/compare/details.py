@@ -1,4 +1,4 @@
-"""The tabs under the chart. Only the open one is drawn."""
+"""The tabs under the chart. Only the open one is drawn, and a change redraws nothing above."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,6 +19,7 @@ _TAB = "compare-tab"
 _DISAGREEMENTS = "Largest disagreements"
 
 
+@st.fragment
 def show_details(view: View, row: Row, request: Request) -> None:
     comparison = view.comparison
     parts: dict[str, Callable[[], None]] = {
