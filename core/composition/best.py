@@ -151,7 +151,7 @@ class Judge:
     ) -> Floats:
         """Equation 1 or 2 over a weighted class, scaled to length 1."""
         members = self.weighted_class(word, relation, of_heads, weighing)
-        preference = np.asarray(members.vectors.sum(axis=0))
+        preference: Floats = members.vectors.sum(axis=0)
         return preference / (float(np.linalg.norm(preference)) or 1.0)
 
 
