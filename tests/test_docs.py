@@ -1,0 +1,59 @@
+"""The manual says what the product does."""
+
+import re
+import tomllib
+
+import pytest
+import typer
+
+from core.cli.main import build
+from core.runtime.settings import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+
+
+def commands(command, words):
+    if not hasattr(command, "commands"):
+        yield " ".join(words), command
+    for name, inner in getattr(command, "commands", {}).items():
+        yield from commands(inner, [*words, name])
+
+
+def test_every_command_and_option_is_documented():
+    found = dict(commands(typer.main.get_command(build()), ["parella"]))
+    assert {"parella serve", "parella space build", "parella study backup"} <= set(found)
+    options = {name for c in found.values() for p in c.params for name in p.opts if name[0] == "-"}
+    assert [name for name in [*found, *options] if not re.search(rf"{name}(?![\w-])", MANUAL)] == []
+
+
+def test_every_setting_is_documented():
+    sources = [*ROOT.glob("core/**/*.py"), *ROOT.glob("tests/**/*.py")]
+    named = {name for path in sources for name in re.findall(r"PARELLA_\w+", path.read_text())}
+    assert {name for name in named if name not in MANUAL} == {"PARELLA_OPEN_BROWSER"}  # Internal.
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_python_examples_run(python, tmp_path):
+    ran = python(
+        "import doctest\n"
+        f"print(doctest.testfile({str(ROOT / 'docs' / 'python.md')!r}, False, encoding='utf-8',"
+        " optionflags=doctest.NORMALIZE_WHITESPACE))",
+        cwd=tmp_path,
+    )
+    assert re.fullmatch(r"TestResults\(failed=0, attempted=\d\d+\)\n", ran.out), ran.out + ran.err
+
+
+def test_every_dependency_is_pinned():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    pinned = re.findall(r"^([\w-]+)==", (ROOT / "requirements.txt").read_text(), re.M)
+    assert pinned == [re.match(r"[\w-]+", entry)[0] for entry in project["dependencies"]]
