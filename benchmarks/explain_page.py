@@ -11,7 +11,8 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.harness import heading, report
 from tests.browser.server import Server, chromium_path, settle
 
-REPEATS = 7
+REPEATS = 8
+"""Even, so that each series of changes ends where it began."""
 
 # From the user's event to the first frame after Streamlit has finished the run.
 STOPWATCH = """() => {
@@ -19,7 +20,7 @@ STOPWATCH = """() => {
   let started;
   const start = () => { started = performance.now(); };
   document.addEventListener('pointerdown', start, {once: true, capture: true});
-  window.redrawn = new Promise(resolve => new MutationObserver((_, observer) => {
+  window.redrawn = new Promise(resolve => setTimeout(resolve, 30000, NaN) && new MutationObserver((_, observer) => {
     if (app.dataset.testScriptState !== 'notRunning') return;
     observer.disconnect();
     requestAnimationFrame(() => resolve(performance.now() - started));

@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.server import Server, chromium_path
+from tests.browser.server import STILL, Server, chromium_path
 from tests.conftest import need
 
 PATIENCE_MS = 60_000
@@ -46,6 +46,7 @@ def new_page(browser):
     def make(**options):
         context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
         context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(STILL)
         context.on("request", note)
         contexts.append(context)
         return context.new_page()

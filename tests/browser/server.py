@@ -11,6 +11,13 @@ from pathlib import Path
 
 SERVE = (sys.executable, "-P", "-m", "parella.core.cli", "serve", "--port")
 
+# With no GPU, drawing Streamlit's animations takes Chromium more time than the pages do.
+STILL = """addEventListener("DOMContentLoaded", () => {
+  const style = document.head.appendChild(document.createElement("style"));
+  style.textContent = "*, ::before, ::after { animation: none !important; "
+    + "transition: none !important }";
+});"""
+
 
 def chromium_path():
     names = ("chromium", "chromium-browser", "google-chrome", "chrome")
