@@ -57,7 +57,8 @@ def start(
                 stdout=log,
                 stderr=log,
                 env=_environment(),
-                start_new_session=True,
+                # Out of Ctrl-C's reach. In a new session, Linux would ignore its niceness.
+                process_group=0,
             )
         _write(folder / "process.json", [process.pid, psutil.Process(process.pid).create_time()])
         threading.Thread(target=process.wait, daemon=True).start()

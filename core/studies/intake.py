@@ -1,7 +1,7 @@
 """Taking answers in: each is stored once, against the trial that it names, in any order."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -38,31 +38,42 @@ class Intake:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def save(self, delivery: Delivery) -> Receipt:
-        """One transaction. A closed study only acknowledges what it already has."""
-        saved: list[str] = []
-        rejected: list[str] = []
+    def save_together(self, deliveries: Sequence[Delivery]) -> list[Receipt | Refusal]:
+        """One transaction for all. A refused link does not hold up the others."""
+        outcomes: list[Receipt | Refusal] = []
         with self._database.writing() as connection:
-            rater = _rater(connection, delivery.rater)
-            study = connection.execute(_STUDY, {"study": rater.study_id}).one()
-            design = design_of(connection, study)
-            closed = study.state != State.OPEN
-            answered = rater.answered
-            for answer in delivery.answers:
-                if connection.scalar(_STORED, {"rater": rater.id, "answer": answer.id}):
-                    saved.append(answer.id)
-                elif not closed:
-                    revision = _add(connection, design, rater.id, answer)
-                    (saved if revision else rejected).append(answer.id)
-                    answered += revision == 1
-            finished = 0 < rater.total == answered
-            if saved and not closed:
-                now = time.time()
-                finished_at = rater.finished_at or (now if finished else None)
-                progress = {"answered": answered, "seen_at": now, "finished_at": finished_at}
-                connection.execute(_NOTE_PROGRESS, {"rater": rater.id, **progress})
-        code = design.completion_code if finished else ""
-        return Receipt(tuple(saved), tuple(rejected), closed, finished, code)
+            for delivery in deliveries:
+                try:
+                    outcomes.append(_save(connection, delivery))
+                except Refusal as refusal:
+                    outcomes.append(refusal)
+        return outcomes
+
+
+def _save(connection: sa.Connection, delivery: Delivery) -> Receipt:
+    """A closed study only acknowledges what it already has."""
+    rater = _rater(connection, delivery.rater)
+    study = connection.execute(_STUDY, {"study": rater.study_id}).one()
+    design = design_of(connection, study)
+    closed = study.state != State.OPEN
+    saved: list[str] = []
+    rejected: list[str] = []
+    answered = rater.answered
+    for answer in delivery.answers:
+        if connection.scalar(_STORED, {"rater": rater.id, "answer": answer.id}):
+            saved.append(answer.id)
+        elif not closed:
+            revision = _add(connection, design, rater.id, answer)
+            (saved if revision else rejected).append(answer.id)
+            answered += revision == 1
+    finished = 0 < rater.total == answered
+    if saved and not closed:
+        now = time.time()
+        finished_at = rater.finished_at or (now if finished else None)
+        progress = {"answered": answered, "seen_at": now, "finished_at": finished_at}
+        connection.execute(_NOTE_PROGRESS, {"rater": rater.id, **progress})
+    code = design.completion_code if finished else ""
+    return Receipt(tuple(saved), tuple(rejected), closed, finished, code)
 
 
 def _rater(connection: sa.Connection, text: str) -> sa.Row[Any]:

@@ -4,9 +4,9 @@ import asyncio
 import json
 import logging
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
@@ -16,6 +16,7 @@ from starlette.routing import BaseRoute, Route
 
 from core.runtime import limits
 from core.runtime.errors import ParellaError
+from core.studies.group_commit import GroupCommit
 from core.studies.protocol import Delivery, Reason, Refusal, Start, Visit
 from core.studies.store import Store, open_store
 from core.studies.throttle import Throttle
@@ -30,12 +31,16 @@ _throttle = Throttle()
 _log = logging.getLogger(__name__)
 
 
+def _in_threads(handle: Callable[[Store, Message], object]) -> Callable[[Message], Future[Any]]:
+    # Its own, so that a wait for the database holds up no page and no other route.
+    threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="rating")
+    return lambda message: threads.submit(lambda: handle(open_store(), message))
+
+
 def _endpoint(
-    kind: type[Message], handle: Callable[[Store, Message], object]
+    kind: type[Message], submit: Callable[[Message], Future[Any]]
 ) -> Callable[[Request], Awaitable[Response]]:
     adapter = TypeAdapter(kind)
-    # Its own, so that answers waiting for the database hold up no page and no other route.
-    threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="rating")
 
     async def endpoint(request: Request) -> Response:
         try:
@@ -48,8 +53,7 @@ def _endpoint(
             return _reply({"reason": "malformed"}, 400)
         try:
             _throttle.admit(message.rater)
-            work = threads.submit(lambda: handle(open_store(), message))
-            return _reply(await asyncio.wrap_future(work))
+            return _reply(await asyncio.wrap_future(submit(message)))
         except Refusal as refusal:
             content = {"reason": refusal.reason, "language": refusal.language}
             return _reply(content, _STATUS.get(refusal.reason, 409))
@@ -82,9 +86,9 @@ def _script(request: Request) -> Response:
     return Response(path.read_bytes(), 200, {"Cache-Control": "no-cache"}, "text/javascript")
 
 
-_view = _endpoint(Visit, lambda store, visit: store.admission.view(visit))
-_start = _endpoint(Start, lambda store, start: store.admission.start(start))
-_save = _endpoint(Delivery, lambda store, delivery: store.intake.save(delivery))
+_view = _endpoint(Visit, _in_threads(lambda store, visit: store.admission.view(visit)))
+_start = _endpoint(Start, _in_threads(lambda store, start: store.admission.start(start)))
+_save = _endpoint(Delivery, GroupCommit().submit)
 
 ROUTES: list[BaseRoute] = [
     Route("/api/rating/view", _view, methods=["POST"]),

@@ -1,6 +1,8 @@
 """What happens when the server starts: the owner's link is printed, and opened on request."""
 
+import gc
 import os
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -18,8 +20,17 @@ def local_address() -> str:
     return f"http://{host}:{st.get_option('server.port')}"
 
 
+def _keep_saving_quick() -> None:
+    # Saving a rating gives up the interpreter at each call to the database. While a page is
+    # computing, it would wait the default 5 ms to get it back, every time.
+    sys.setswitchinterval(0.001)
+    # What has been imported lives for ever, and need not be walked at each full collection.
+    gc.freeze()
+
+
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    _keep_saving_quick()
     address = settings.base_url(local_address())
     print(
         f"\nParella is running at {address}\n"

@@ -41,7 +41,10 @@ def answer(card, *ratings, **fields):
 
 
 def send(store, token, *answers):
-    return store.intake.save(Delivery(token, answers))
+    (outcome,) = store.intake.save_together([Delivery(token, answers)])
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
 
 
 def rate(store, token, score=lambda first, second: 4, count=None, background=None, **fields):
