@@ -16,7 +16,9 @@ _SHOWN_WHOLE = 30
 
 def show_figure(figure: go.Figure, name: str, *, clickable: bool = False) -> list[Any]:
     """Draw a chart, whose camera button saves SVG. Returns the `customdata` of a clicked point."""
-    figure.update_layout(margin={"l": 8, "r": 8, "t": 32, "b": 8}, dragmode=False)
+    # Set one by one, as `update_layout` takes a tenth of a page's time.
+    figure.layout.margin = {"l": 8, "r": 8, "t": 32, "b": 8}
+    figure.layout.dragmode = False
     config = {
         "displaylogo": False,
         "displayModeBar": True,
