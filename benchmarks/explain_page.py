@@ -20,11 +20,14 @@ STOPWATCH = """() => {
   let started;
   const start = () => { started = performance.now(); };
   document.addEventListener('pointerdown', start, {once: true, capture: true});
-  window.redrawn = new Promise(resolve => setTimeout(resolve, 30000, NaN) && new MutationObserver((_, observer) => {
-    if (app.dataset.testScriptState !== 'notRunning') return;
-    observer.disconnect();
-    requestAnimationFrame(() => resolve(performance.now() - started));
-  }).observe(app, {attributeFilter: ['data-test-script-state']}));
+  window.redrawn = new Promise((resolve, reject) => {
+    setTimeout(reject, 30000, new Error('The page did not redraw.'));
+    new MutationObserver((_, observer) => {
+      if (app.dataset.testScriptState !== 'notRunning') return;
+      observer.disconnect();
+      requestAnimationFrame(() => resolve(performance.now() - started));
+    }).observe(app, {attributeFilter: ['data-test-script-state']});
+  });
 }"""
 
 

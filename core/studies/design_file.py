@@ -48,7 +48,7 @@ def read_design(path: Path, load_pairs: Callable[[str], Dataset]) -> Design:
 def first_draft(dataset: Dataset, taken: Collection[str]) -> Design:
     """Where the form starts: the dataset's pairs, under a name that is free."""
     dataset.require_sentences()
-    stem = f"{slug(dataset.name)} study"
+    stem = f"{slug(Path(dataset.name).stem)} study"
     name = next(name for n in count(1) if (name := f"{stem} {n}") not in taken)
     quota = len(dataset.pairs) > limits.PAIRS_PER_RATER
     return Design(
