@@ -45,7 +45,7 @@ def read_design(path: Path, load_pairs: Callable[[str], Dataset]) -> Design:
         raise type(error)(f"{path.name}: {error.cause}", error.remedy) from error
 
 
-def first_draft(dataset: Dataset, taken: Collection[str]) -> Design:
+def first_draft(dataset: Dataset, language: str, taken: Collection[str]) -> Design:
     """Where the form starts: the dataset's pairs, under a name that is free."""
     dataset.require_sentences()
     stem = f"{slug(Path(dataset.name).stem)} study"
@@ -54,8 +54,8 @@ def first_draft(dataset: Dataset, taken: Collection[str]) -> Design:
     return Design(
         name,
         dataset.pairs,
-        language=dataset.language,
-        page_language=dataset.language if dataset.language in LANGUAGES else "en",
+        language=language,
+        page_language=language if language in LANGUAGES else "en",
         assignment=Assignment("quota" if quota else "all"),
     )
 

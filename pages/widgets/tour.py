@@ -126,7 +126,9 @@ def _explain(words: Place, figure: Place) -> None:
         links.link("explain", "Open Explain", source=PAIRS, pair=pair.id)
     with figure:
         name_of = partial(found.method.describe, space, mark=italic)
-        chart = contributions_figure(found.contexts.head(_CONTEXTS), name_of, None)
+        chart = contributions_figure(
+            found.contexts.head(_CONTEXTS), name_of, int(found.contexts.index[0])
+        )
         if show_figure(chart, "contributions", clickable=True):
             links.go("explain", source=PAIRS, pair=pair.id)
 

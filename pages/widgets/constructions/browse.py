@@ -41,7 +41,10 @@ def _show_list(name: str, grammar: Grammar) -> int | None:
         hint = "Words and tags, such as: of the noun"
         query = addressed_text("Search", "find", "", _QUERY_CHARACTERS, hint)
         kinds = st.pills(
-            "With a slot for", list(Kind), format_func=slots.KINDS.get, selection_mode="multi"
+            "With a slot for",
+            list[Kind](Kind),
+            format_func=slots.KINDS.__getitem__,
+            selection_mode="multi",
         )
     numbers = browsing.find_constructions(grammar, query, kinds)
     if not numbers:

@@ -40,7 +40,7 @@ def _from_files(name: str) -> CountMatrix | None:
         "CoNLL-U, or .txt with a document on each line; plain or compressed",
         accept_multiple_files=True,
     )
-    unit = st.radio("A row for each", list(Unit), index=1, horizontal=True)
+    unit = st.radio("A row for each", list[Unit](Unit), index=1, horizontal=True)
     if not files:
         return None
     contents = [(file.name, file.getvalue()) for file in files]

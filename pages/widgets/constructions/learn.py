@@ -24,8 +24,8 @@ def show_learner() -> None:
             language = st.text_input("Language code", placeholder="gl", width=140)
         compare = st.checkbox("Also compare frequency with association on this corpus")
         with st.expander("Settings"):
-            search = st.radio("Search by", list(Search), index=1, horizontal=True)
-            score = st.radio("Select under the score", list(Score), horizontal=True)
+            search = st.radio("Search by", list[Search](Search), index=1, horizontal=True)
+            score = st.radio("Select under the score", list[Score](Score), horizontal=True)
             seed = st.number_input("Seed", 0, 2**32 - 1, 0, width=140)
             vectors = st.file_uploader("Word vectors in word2vec's text format, if you have some")
         if st.form_submit_button("Learn", type="primary"):

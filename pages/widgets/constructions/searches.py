@@ -38,7 +38,10 @@ def _pick_comparison(name: str) -> Comparison | None:
         if chosen in own:
             return COMPARISON.read(registry.own_path("comparisons", chosen))
         score = st.radio(
-            "Selected and scored by", list(Score), format_func=MEASURES.get, horizontal=True
+            "Selected and scored by",
+            list[Score](Score),
+            format_func=MEASURES.__getitem__,
+            horizontal=True,
         )
     language = languages[chosen]
     if score in language.missing:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.evaluation.lemmas import language_of
 from core.studies.design_file import first_draft
 from core.studies.records import Study
 from core.studies.store import Store
@@ -13,12 +14,13 @@ from pages.widgets.text import user_errors
 def new_study(store: Store) -> None:
     st.subheader("A new study", anchor=False)
     st.markdown(
-        "Choose or upload the pairs, and save. As it stands, everyone rates every pair from 1 to 7 "
-        "for sense and similarity. You can preview and change a draft before anyone sees it."
+        "Choose or upload the pairs, and save a draft to preview. As it stands, everyone rates "
+        "every pair from 1 to 7 for sense and similarity."
     )
     source, dataset = pick_source(label="Pairs to rate", ratings=False)
     with user_errors():
-        design = design_form(first_draft(dataset, store.studies.names()), f"new-{source}")
+        draft = first_draft(dataset, language_of(dataset), store.studies.names())
+        design = design_form(draft, f"new-{source}")
         if st.button("Save as a draft", type="primary"):
             _show(store.studies.create(design()).name)
 
