@@ -36,6 +36,12 @@ def home(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def main_module(monkeypatch):
+    """Streamlit's AppTest leaves its script as `__main__`, which a spawned worker would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
 @pytest.fixture(scope="session")
 def mirror():
     folder = published(Path(os.environ.get("PARELLA_MIRROR") or SHARED / "mirror").resolve())

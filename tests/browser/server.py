@@ -7,7 +7,10 @@ import subprocess
 import sys
 import time
 import urllib.request
+from contextlib import suppress
 from pathlib import Path
+
+import playwright.sync_api
 
 SERVE = (sys.executable, "-P", "-m", "parella.core.cli", "serve", "--port")
 
@@ -80,3 +83,17 @@ def settle(page):
         page.wait_for_timeout(200)
         page.wait_for_selector(idle)
     page.wait_for_selector('[data-testid="stSkeleton"]', state="detached")
+
+
+def choose(page, label, text):
+    """Pick from a select box. Its list closes if the page scrolls or is redrawn, so try again."""
+    box = page.get_by_role("combobox", name=label).first
+    option = page.get_by_role("option", name=text)
+    for _ in range(10):
+        settle(page)
+        if not option.is_visible():
+            box.click()
+        with suppress(playwright.sync_api.TimeoutError):
+            option.click(timeout=3000)
+            return
+    raise AssertionError(f"{label} never offered {text}")

@@ -8,7 +8,7 @@ from core.datasets.reader import read_dataset
 from core.datasets.records import Pair, Sentence
 from core.studies.design import Design
 from core.studies.store import close_store, open_store
-from tests.browser.server import settle
+from tests.browser.server import choose, settle
 from tests.studies.raters import design, launch, rate
 from tests.studies.review.pilot import NAME, run_pilot
 
@@ -33,8 +33,7 @@ def open_tab(page, name):
 
 def choose_rule(page, words):
     open_tab(page, "Exclusions")
-    page.get_by_role("combobox", name="Add a rule").click()
-    page.get_by_role("option", name=words).click()
+    choose(page, "Add a rule", words)
     expect(page.get_by_text("With this rule")).to_be_visible()
 
 
@@ -84,8 +83,7 @@ def test_an_exclusion_is_recorded_published_and_undone(owner, visitor, store):
     expect(answer(owner)).to_contain_text("5 raters")
     assert [rule.active for rule in store.exclusions.all(NAME)] == [False]
 
-    owner.get_by_role("combobox", name="Scale").click()
-    owner.get_by_role("option", name="acceptability of sentence B").click()
+    choose(owner, "Scale", "acceptability of sentence B")
     expect(owner).to_have_url(re.compile("question=acceptability_b"))
 
     visitor.goto(f"/agreement?source=study:{NAME}")

@@ -48,7 +48,11 @@ def test_a_closed_tabs_answers_are_sent_later_but_never_over_a_newer_one(
     link = invite().link()
     cut_off(begin(page, link))
     press(page, "123")
+    expect_unsaved(page, 3)
+    # A request that is being intercepted as the tab closes would be let through.
+    page.context.set_offline(True)
     page.close()
+    page.context.set_offline(False)
     elsewhere = new_page()
     elsewhere.goto(link)
     expect_pair(elsewhere, 1)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from core.composition import registry
 from core.composition.build import build_space
 from core.composition.space import Origin, Recipe
-from tests.browser.server import settle
+from tests.browser.server import choose, settle
 from tests.corpus.samples import GALICIAN
 
 MARKED_UP = GALICIAN.replace("nena\t", "<i>nena</i>\t")
@@ -35,8 +35,7 @@ def test_a_visitor_looks_inside_the_bundled_spaces_only(visitor, tmp_path):
         ("gl-depfunc", "approximate Table 2"),
     ):
         settle(visitor)
-        visitor.get_by_role("combobox", name="Space").click()
-        visitor.get_by_role("option", name=name).click()
+        choose(visitor, "Space", name)
         expect(visitor.get_by_text(corpus)).to_be_visible()
         expect(visitor).to_have_url(re.compile(f"space={name}$"))
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from core.studies.records import State, Status
 from core.studies.store import open_store
-from tests.browser.server import settle
+from tests.browser.server import choose, settle
 from tests.studies.raters import design, launch, rate
 
 MARKUP = "**bold** <b>x</b> $x^2$ :smile: ../=1+1"
@@ -64,8 +64,7 @@ def test_progress_is_live_and_one_rater_can_be_revoked_and_erased(owner):
     expect(owner.get_by_text("Open: 5 of 8 answers")).to_be_visible()
 
     unfold(owner, "One rater")
-    click(owner, "Rater", "combobox")
-    owner.get_by_role("option", name="R002").click()
+    choose(owner, "Rater", "R002")
     click(owner, "Revoke the link")
     expect(owner.get_by_text("This link is revoked")).to_be_visible()
     assert store.raters.all("live")[1].status is Status.REVOKED

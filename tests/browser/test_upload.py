@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from core.datasets import uploads
-from tests.browser.server import settle
+from tests.browser.server import choose, settle
 from tests.datasets.files import WIDE, pairs, read, text, xlsx
 
 FINAL = [
@@ -29,8 +29,7 @@ def test_the_owner_corrects_an_upload_stores_it_and_deletes_it(owner):
     owner.locator("input[type=file]").set_input_files(book)
     expect(owner.get_by_text("several sheets")).to_be_visible()
     settle(owner)
-    owner.get_by_role("combobox", name="Sheet").click()
-    owner.get_by_role("option", name="Final").click()
+    choose(owner, "Sheet", "Final")
     expect(owner.get_by_text("needs a column for sentence_a")).to_be_visible()
     settle(owner)
     correct_first_column(owner, "Sentence A")

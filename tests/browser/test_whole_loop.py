@@ -9,7 +9,7 @@ from core.datasets import catalogue
 from core.studies.store import open_store
 from tests.browser.charts import click_in_chart
 from tests.browser.rating import expect_pair, expect_saved
-from tests.browser.server import settle
+from tests.browser.server import choose, settle
 from tests.browser.test_compare import HEADLINE, explained, points
 from tests.browser.test_studies import click, fill
 
@@ -32,14 +32,12 @@ def rate_by_keys(page, link, bias):
 
 def test_from_the_papers_ratings_to_a_study_to_one_explained_score(owner, new_page):
     owner.goto("/agreement")
-    click(owner, "Ratings", "combobox")
-    owner.get_by_role("option", name="(gl-svo)").click()
+    choose(owner, "Ratings", "(gl-svo)")
     expect(owner.get_by_role("heading", name="ICC(A,1) = 0.71")).to_be_visible()
 
     owner.goto("/studies?source=gl-svo")
     owner.get_by_text("What raters read first").click()
-    click(owner, "Language of the rating page", "combobox")
-    owner.get_by_role("option", name="English").click()
+    choose(owner, "Language of the rating page", "English")
     owner.get_by_text("Who rates what").click()
     owner.get_by_text("Give each rater their own order").click()
     settle(owner)
