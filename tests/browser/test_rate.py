@@ -17,6 +17,7 @@ from tests.browser.rating import invite as invite
 from tests.browser.rating import store as store
 from tests.browser.rating import stored as stored
 from tests.browser.rating import study as study
+from tests.browser.server import choose
 from tests.studies.raters import launch, new_token, pair
 
 PHONE = {"viewport": {"width": 320, "height": 640}, "is_mobile": True, "has_touch": True}

@@ -68,7 +68,8 @@ def look_at_every_page(server):
         for name, text in (OPENS_ON | {"studies": "Save as a draft"}).items():
             page.goto(f"{server.url}/{name}")
             settle(page)
-            expect(page.get_by_test_id("stMain").get_by_text(text).first).to_be_attached()
+            page.get_by_test_id("stMain").get_by_text(text).first.wait_for(state="attached")
+            settle(page)
             expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
         page.get_by_role("button", name="Save as a draft").click()
         page.get_by_role("button", name="Open to raters").wait_for()
