@@ -1,7 +1,10 @@
 """Where a design comes from: a TOML file (see `docs/studies.md`), or a dataset alone."""
 
 import difflib
+import os
+import re
 import tomllib
+import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, fields
 from itertools import count
@@ -66,13 +69,31 @@ def extra_pair(kind: str, number: int, first: str, second: str) -> Pair:
 
 
 def _parse(path: Path) -> Table:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(
-            f"{path.name} is not valid TOML: {error}.",
-            "Put text in straight quotes (\"…\"), and Windows paths in single ones ('C:\\…').",
+            f"{path.name} is not valid TOML: {error}.", _syntax_remedy(text, str(error))
         ) from None
+
+
+def _syntax_remedy(text: str, complaint: str) -> str:
+    """Text pasted from a web page or a word processor brings faults that are hard to see."""
+    # Before Python 3.14, the error has its place only in its message.
+    if place := re.search(r"line (\d+), column (\d+)\)$", complaint):
+        found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
+        if not found.isascii() and not found.isprintable():
+            name = unicodedata.name(found, "unnamed").lower()
+            return (
+                f"There is an invisible character there (U+{ord(found):04X}, {name}). Outside "
+                "quotes, delete each one or type a plain space in its place."
+            )
+    if re.search(r"^\s*(```|~~~)", text, re.MULTILINE):
+        return "It has a Markdown code fence: delete both fence lines, and all outside them."
+    if complaint.startswith(("Cannot overwrite", "Cannot declare")):
+        return "That key or heading is there twice: keep one."
+    return "Put text in straight quotes (\"…\"), and Windows paths in single ones ('C:\\…')."
 
 
 def _design(table: Table, folder: Path, load_pairs: Callable[[str], Dataset]) -> Design:
@@ -80,7 +101,9 @@ def _design(table: Table, folder: Path, load_pairs: Callable[[str], Dataset]) ->
     _check_keys(table.get("assignment", {}), _keys(Assignment), "in [assignment]")
     lists = {name: _tables(table, name, kind) for name, kind in _LISTS.items()}
     source = _text(table, "pairs", "at the top")
-    dataset = load_pairs(str(folder / source) if (folder / source).is_file() else source)
+    # Unlike pathlib, this never raises on a name that no file could have.
+    is_beside = os.path.isfile(folder / source)  # noqa: PTH113
+    dataset = load_pairs(str(folder / source) if is_beside else source)
     dataset.require_sentences()
     language = _text({"page_language": "en"} | table, "page_language", "at the top")
     settled = {

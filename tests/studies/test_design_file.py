@@ -48,6 +48,26 @@ def test_any_editors_file_reads_the_same(read, encoding, line_end):
     assert read(LEAST.replace("\n", line_end), encoding).name == "Verbos, edición 1"
 
 
+@pytest.mark.parametrize(
+    ("text", "remedy"),
+    [
+        (LEAST + "repeats\xa0= 1", "U+00A0, no-break space"),
+        (LEAST + "repeats =\u202f1", "U+202F, narrow no-break space"),
+        (LEAST + "\u200brepeats = 1", "U+200B, zero width space"),
+        (f"```toml\n{LEAST}```\n", "code fence"),
+        (f"Here it is:\n\n```\n{LEAST}```", "code fence"),
+        (LEAST + 'name = "again"\n', "twice"),
+        (LEAST + "title = “O\xa0can”", "straight quotes"),
+        (LEAST + 'title = "open\n', "straight quotes"),
+        (LEAST + 'title = "open', "straight quotes"),
+    ],
+)
+def test_invalid_toml_gets_the_remedy_for_its_own_fault(read, text, remedy):
+    with pytest.raises(InputError, match="not valid TOML") as refusal:
+        read(text)
+    assert remedy in refusal.value.remedy
+
+
 def test_decomposed_accents_are_composed(read):
     assert read(unicodedata.normalize("NFD", LEAST)).name == "Verbos, edición 1"
 
@@ -57,6 +77,7 @@ def test_decomposed_accents_are_composed(read):
     [
         ("name = “curly”", "line 1"),
         ('name = "x"', "pairs is missing"),
+        (f'name = "x"\npairs = "{"a,b " * 100}"', "is not a file"),
         ('pairs = "pairs.csv"', "name is missing"),
         ('name = "x"\npairs = "lost.csv"', "lost.csv” is not a file"),
         (LEAST + "repets = 1", "Did you mean repeats"),
