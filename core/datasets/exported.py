@@ -10,6 +10,8 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from ..runtime.errors import FormatError, InputError
+from ..runtime.spreadsheets import unguard
+from .grid import Grid
 from .records import Dataset, Pair, Sentence, no_ratings
 
 MARKER = "parella_export"
@@ -46,15 +48,10 @@ class _Row:
         return number
 
 
-def read_export(
-    header: Sequence[str],
-    rows: Sequence[Sequence[str]],
-    name: str,
-    question: str | None = None,
-    first_row: int = 2,
-) -> Dataset:
+def read_export(grid: Grid, question: str | None = None) -> Dataset:
     """The ratings that count on one scale: `question`, or else the first in the file."""
-    every = _rows(header, rows, name, first_row)
+    name = grid.name
+    header, every = _rows(grid)
     scales = list(dict.fromkeys(row["scale"] for row in every))
     chosen = scales[0] if question is None else question
     if chosen not in scales:
@@ -77,22 +74,25 @@ def read_export(
         treatment.append("Where a rater had rated an item twice, the first rating was kept.")
     if z_scored:
         treatment.append(Z_SCORED)
-    which = f"These are the ratings of “{chosen}”; the file has {', '.join(scales)}."
+    notices = list(grid.notices)
+    if len(scales) > 1:
+        notices.append(f"These are the ratings of “{chosen}”; the file has {', '.join(scales)}.")
     return Dataset(
         name,
         _pairs(items, header),
         ratings,
         scale=scale,
         language=first["language"],
-        notices=(which, *treatment) if len(scales) > 1 else tuple(treatment),
+        notices=(*notices, *treatment),
         model_labelled=first["labelled_by"] == "model",
         treatment=tuple(treatment),
     )
 
 
-def _rows(
-    header: Sequence[str], rows: Sequence[Sequence[str]], name: str, first_row: int
-) -> list[_Row]:
+def _rows(grid: Grid) -> tuple[list[str], list[_Row]]:
+    """The header, and the rows under it."""
+    name = grid.name
+    header, *rows = [list(map(unguard, row)) for row in grid.rows] if grid.delimiter else grid.rows
     needed = ["id", "sentence_a", "sentence_b", *([RATING, "counted"] if "rater" in header else [])]
     if missing := [column for column in needed if column not in header]:
         raise InputError(
@@ -102,8 +102,7 @@ def _rows(
     columns = {column: index for index, column in enumerate(header)}
     found = [
         _Row(cells, columns, f"Row {number} of {name}")
-        for number, cells in enumerate(rows, first_row)
-        if any(cells)
+        for number, cells in zip(grid.numbers[1:], rows, strict=True)
     ]
     if not found:
         raise InputError(f"{name} has no rows.", "Export the study again.")
@@ -115,7 +114,7 @@ def _rows(
                 f"{row.place} is of export version {row[MARKER]}; this Parella reads {VERSION}.",
                 "Upgrade Parella.",
             )
-    return found
+    return header, found
 
 
 def _pairs(rows: Sequence[_Row], header: Sequence[str]) -> tuple[Pair, ...]:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..runtime.errors import InputError
-from ..runtime.spreadsheets import unguard
 from . import archives, doubts, headers, surveys
 from .exported import is_export, read_export
 from .grid import Grid
@@ -38,8 +37,7 @@ def from_export(grid: Grid, options: ReadOptions) -> Dataset:
             f"{grid.name} is an export from Parella, whose columns are known.",
             "Leave out the settings for columns, or delete its column parella_export.",
         )
-    rows = [[unguard(cell) for cell in row] for row in grid.rows] if grid.delimiter else grid.rows
-    dataset = read_export(rows[0], rows[1:], grid.name, options.question)
+    dataset = read_export(grid, options.question)
     for pair in dataset.pairs:
         check_length(max(pair.a.text, pair.b.text, key=len), f"{grid.name}, pair {pair.id}")
     return declared(dataset, options)

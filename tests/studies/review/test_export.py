@@ -209,6 +209,23 @@ def test_a_damaged_or_newer_export_is_refused(pilot, change, error, message):
         read_dataset("\n".join(map(json.dumps, rows)).encode(), name="changed.jsonl")
 
 
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        ("id,sentence_a,sentence_b,parella_export\n1,a,b,1\n,,,\n2,c,d,\n", 4),
+        ('{"id": 1, "sentence_a": "a", "sentence_b": "b", "parella_export": null}\n', 1),
+    ],
+)
+def test_a_fault_in_an_export_is_placed_as_the_file_numbers_its_rows(text, row):
+    with pytest.raises(FormatError, match=f"Row {row} of"):
+        read_dataset(text.encode())
+
+
+def test_an_export_saved_again_by_excel_says_which_encoding_was_assumed():
+    text = "id;sentence_a;sentence_b;parella_export\n1;un balcón;unha xanela;1\n"
+    assert "Windows-1252" in read_dataset(text.encode("cp1252")).notices[0]
+
+
 @pytest.mark.parametrize("source", ["complete", "masked", "study"])
 def test_the_r_script_gives_the_same_numbers(source, pilot, mirror, tmp_path):
     rscript = os.environ.get("PARELLA_TEST_RSCRIPT") or shutil.which("Rscript")
