@@ -1,4 +1,4 @@
-"""The pairs of a table whose rows are pairs or single ratings."""
+"""The pairs of a table, in any layout."""
 
 import re
 from collections import defaultdict
@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from ..runtime import limits
 from ..runtime.errors import InputError, LimitError
+from . import surveys
 from .headers import listed, shortened
 from .mapping import ColumnMap
 from .options import Layout, Role
@@ -23,11 +24,13 @@ _BLANK = Sentence("")
 class Items:
     pairs: tuple[Pair, ...]
     ids: list[str]
-    """The id of each row's pair."""
+    """The id of each row's pair or, in a survey, of each column's."""
     notices: tuple[str, ...]
 
 
 def read_pairs(table: Table, columns: ColumnMap) -> Items:
+    if columns.layout is Layout.SURVEY:
+        return _survey_items(table, columns)
     notices: list[str] = []
     a = _sentences(table, columns, Role.SENTENCE_A, Role.LEMMAS_A, Role.PATTERN, notices)
     b = _sentences(table, columns, Role.SENTENCE_B, Role.LEMMAS_B, Role.PATTERN_B, notices)
@@ -48,10 +51,28 @@ def read_pairs(table: Table, columns: ColumnMap) -> Items:
         pairs.append(Pair(id_, a[first], b[first]))
     conditions = _conditions(table, columns, list(rows.values()), notices)
     pairs = [replace(pair, conditions=c) for pair, c in zip(pairs, conditions, strict=True)]
-    return Items(tuple(pairs), ids, (*dict.fromkeys(notices), *duplicates(pairs)))
+    return Items(tuple(pairs), ids, (*dict.fromkeys(notices), *_duplicates(pairs)))
 
 
-def duplicates(pairs: Sequence[Pair]) -> list[str]:
+def _survey_items(table: Table, columns: ColumnMap) -> Items:
+    headings = columns.all(Role.RATINGS)
+    worded = surveys.item_sentences(table, headings)
+    pairs = []
+    for number, heading in enumerate(headings, 1):
+        a, b = worded.get(heading, ("", ""))
+        check_length(max(a, b, key=len), f"{table.name}, column “{shortened(heading)}”")
+        named_by_sentences = heading in worded and not table.questions
+        pairs.append(Pair(str(number) if named_by_sentences else heading, Sentence(a), Sentence(b)))
+    notices = [f"Read as a survey, with a row for each rater. Its items: {listed(headings, 4)}."]
+    if worded:
+        example = listed(next(iter(worded.values())))
+        notices.append(f"The sentences are taken from the questions, starting with {example}.")
+    if unused := [h for h in table.header if columns.roles[h] not in (Role.RATINGS, Role.RATER)]:
+        notices.append(f"Not taken as items: {listed(unused, 30)}.")
+    return Items(tuple(pairs), [pair.id for pair in pairs], (*notices, *_duplicates(pairs)))
+
+
+def _duplicates(pairs: Sequence[Pair]) -> list[str]:
     """A notice, if some items have the same two sentences."""
     ids = defaultdict(list)
     for pair in pairs:

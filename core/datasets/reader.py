@@ -6,16 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..runtime.errors import InputError
-from . import archives, doubts, headers, surveys
+from . import doubts, headers, published_layouts, surveys
 from .exported import is_export, read_export
+from .forms import read_grid
 from .grid import Grid
-from .headers import listed, shortened
 from .mapping import SIDES, ColumnMap, map_columns
 from .options import AUTOMATIC, Layout, ReadOptions, Role
-from .pairs import Items, check_length, duplicates, read_pairs
+from .pairs import check_length, read_pairs
 from .ratings import off_scale, read_ratings
-from .records import Dataset, Pair, Sentence
-from .table import Table, read_grid, to_table
+from .records import Dataset
+from .table import Table, to_table
 
 
 def read_dataset(source: Path | bytes, options: ReadOptions = AUTOMATIC, name: str = "") -> Dataset:
@@ -28,7 +28,8 @@ def read_dataset(source: Path | bytes, options: ReadOptions = AUTOMATIC, name: s
 
 
 def pairs_table(grid: Grid, options: ReadOptions) -> Table:
-    return archives.as_plain(surveys.without_qualtrics_rows(to_table(grid, options.header_row)))
+    table = surveys.without_qualtrics_rows(to_table(grid, options.header_row))
+    return published_layouts.as_plain(table)
 
 
 def from_export(grid: Grid, options: ReadOptions) -> Dataset:
@@ -53,8 +54,7 @@ def from_table(table: Table, columns: ColumnMap, options: ReadOptions) -> Datase
     table = table.without(_footer(table, columns), "a summary or a note under the table")
     if not table.numbers:
         raise InputError(f"{table.name} has no rows of pairs or ratings.", "Add at least one.")
-    survey = columns.layout is Layout.SURVEY
-    items = _survey_items(table, columns) if survey else read_pairs(table, columns)
+    items = read_pairs(table, columns)
     ratings = read_ratings(table, columns, items.ids, options)
     dataset = Dataset(
         table.name,
@@ -113,21 +113,3 @@ def _footer(table: Table, columns: ColumnMap) -> list[int]:
 
 def _is_total(cells: Sequence[str]) -> bool:
     return bool(cells) and (headers.is_summary(cells[0]) or headers.key(cells[0]) in ("sd", "dt"))
-
-
-def _survey_items(table: Table, columns: ColumnMap) -> Items:
-    headings = columns.all(Role.RATINGS)
-    worded = surveys.item_sentences(table, headings)
-    pairs = []
-    for number, heading in enumerate(headings, 1):
-        a, b = worded.get(heading, ("", ""))
-        check_length(max(a, b, key=len), f"{table.name}, column “{shortened(heading)}”")
-        named_by_sentences = heading in worded and not table.questions
-        pairs.append(Pair(str(number) if named_by_sentences else heading, Sentence(a), Sentence(b)))
-    notices = [f"Read as a survey, with a row for each rater. Its items: {listed(headings, 4)}."]
-    if worded:
-        example = listed(next(iter(worded.values())))
-        notices.append(f"The sentences are taken from the questions, starting with {example}.")
-    if unused := [h for h in table.header if columns.roles[h] not in (Role.RATINGS, Role.RATER)]:
-        notices.append(f"Not taken as items: {listed(unused, 30)}.")
-    return Items(tuple(pairs), [pair.id for pair in pairs], (*notices, *duplicates(pairs)))

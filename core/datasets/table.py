@@ -7,17 +7,12 @@ from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
 
-from ..runtime import decoding
 from ..runtime.errors import InputError
 from . import headers
-from .delimited import read_delimited
+from .forms import read_grid
 from .grid import HEADER_WITHIN, Grid
-from .json_rows import looks_like_json, read_json
 from .numbers import is_number
 from .options import AUTOMATIC, ReadOptions, Role
-from .workbooks import is_workbook, read_workbook
-
-_PACKED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,42 +63,6 @@ class Table:
 
 def read_table(source: Path | bytes, options: ReadOptions = AUTOMATIC, name: str = "") -> Table:
     return to_table(read_grid(source, options, name), options.header_row)
-
-
-def read_grid(source: Path | bytes, options: ReadOptions = AUTOMATIC, name: str = "") -> Grid:
-    """The form is told from the content, as files are often misnamed."""
-    name = name or (source.name if isinstance(source, Path) else "The file")
-    data = decoding.read_bytes(source) if isinstance(source, Path) else source
-    decoding.check_size(len(data), name)
-    if data.startswith(_PACKED):
-        raise InputError(f"{name} is compressed.", "Unpack it first.")
-    if is_workbook(data):
-        grid = read_workbook(data, name, options.sheet)
-    elif options.sheet:
-        raise InputError(f"{name} is not a workbook, so it has no sheets.", "Leave out --sheet.")
-    else:
-        grid = _read_text(data, name, options)
-    if not grid.rows:
-        raise InputError(f"{name} is empty.", "Give a table with sentence_a and sentence_b.")
-    return grid
-
-
-def _read_text(data: bytes, name: str, options: ReadOptions) -> Grid:
-    encoding = options.encoding or decoding.encoding_of(data, name)
-    text = decoding.decode(data, name, encoding)
-    if looks_like_json(text) or name.lower().endswith((".json", ".jsonl")):
-        grid = read_json(text, name)
-    elif text[:100].lstrip().lower().startswith(("<html", "<!doctype", "<?xml", "<table", "%pdf")):
-        raise InputError(f"{name} is a web page or a document.", "Save its table as CSV or xlsx.")
-    else:
-        grid = read_delimited(text, name, options.delimiter)
-    if encoding != "cp1252" or options.encoding:
-        return grid
-    # Other one-byte encodings cannot be told from this one, so the user is shown a word.
-    cells = (cell for row in grid.rows for cell in row if not cell.isascii())
-    sample = headers.shortened(next(cells, ""))
-    notice = f"Read as Windows-1252. If “{sample}” looks wrong, name the encoding (--encoding)."
-    return replace(grid, notices=(notice,))
 
 
 def to_table(grid: Grid, header_row: int | None = None) -> Table:

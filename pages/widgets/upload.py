@@ -7,12 +7,12 @@ import streamlit as st
 
 from core.datasets import uploads
 from core.datasets.exported import is_export
+from core.datasets.forms import read_grid
 from core.datasets.grid import Grid
 from core.datasets.mapping import map_columns
 from core.datasets.options import ReadOptions
 from core.datasets.reader import from_export, from_table, pairs_table
 from core.datasets.records import Dataset
-from core.datasets.table import read_grid
 from core.runtime.errors import ParellaError
 from core.runtime.files import digest
 from pages.widgets import access, upload_settings
