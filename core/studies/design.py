@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Literal
 
-from ..datasets.records import Pair
+from ..datasets.records import Pair, Sentence
 from ..runtime import limits
 from ..runtime.errors import InputError, LimitError
 from .latin import latin_lists
@@ -70,6 +70,10 @@ def acceptability_scale(language: str = "en") -> Scale:
     return Scale("acceptability", said["acceptability"], *ends, about="sentence")
 
 
+READY_SCALES = {"similarity": similarity_scale, "acceptability": acceptability_scale}
+"""Scales that need only their name. Each is worded in the language given."""
+
+
 @dataclass(frozen=True)
 class Question:
     """A background question: one of `choices`, or free text where there are none."""
@@ -85,6 +89,11 @@ class Question:
         for choice in self.choices:
             _check_text(choice, f"A choice of {self.name!r}", limits.COMMENT_CHARACTERS)
         _check_distinct(self.choices, f"choices of the question {self.name!r}")
+
+
+def extra_pair(kind: str, number: int, first: str, second: str) -> Pair:
+    """A pair that is shown but is not data: practice, or an attention check."""
+    return Pair(f"{kind}-{number}", Sentence(first.strip()), Sentence(second.strip()))
 
 
 @dataclass(frozen=True)
@@ -175,8 +184,12 @@ class Design:
 
     @cached_property
     def measures(self) -> dict[str, Scale]:
-        """Each name that ratings are stored under, with its scale. The first is the main one."""
+        """Each name that ratings are stored under, with its scale."""
         return {name: scale for scale in self.scales for name in scale.measures}
+
+    @property
+    def main_measure(self) -> str:
+        return self.scales[0].measures[0]
 
     @cached_property
     def shown_pairs(self) -> dict[str, Pair]:
@@ -199,7 +212,7 @@ class Design:
         return min(longest, how.items_per_rater) if how.method == "quota" else longest
 
     def checked_measure(self, check: Check) -> str:
-        return check.measure or next(iter(self.measures))
+        return check.measure or self.main_measure
 
     def _every_pair(self) -> list[Pair]:
         return [*self.pairs, *(p.pair for p in self.practice), *(c.pair for c in self.checks)]

@@ -1,39 +1,23 @@
-"""Where a design comes from: a TOML file (see `docs/studies.md`), or a dataset alone."""
+"""A design from a TOML file, as `docs/studies.md` describes it."""
 
 import difflib
 import os
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, fields
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from ..datasets.records import Dataset, Pair, Sentence
-from ..runtime import limits
+from ..datasets.records import Dataset
 from ..runtime.decoding import read_text
 from ..runtime.errors import InputError
-from ..runtime.files import slug
-from .design import (
-    Assignment,
-    Check,
-    Design,
-    Practice,
-    Question,
-    Scale,
-    acceptability_scale,
-    similarity_scale,
-)
-from .wording import LANGUAGES
+from .design import READY_SCALES, Assignment, Check, Design, Practice, Question, Scale, extra_pair
 
 Table = dict[str, Any]
-
-READY_SCALES = {"similarity": similarity_scale, "acceptability": acceptability_scale}
-"""Scales that need only their name. Any other key overrides the ready wording."""
 
 _SIDES = ("sentence_a", "sentence_b")
 _LISTS = {"scales": Scale, "questions": Question, "practice": Practice, "checks": Check}
@@ -46,26 +30,6 @@ def read_design(path: Path, load_pairs: Callable[[str], Dataset]) -> Design:
         return _design(table, path.parent, load_pairs)
     except InputError as error:
         raise type(error)(f"{path.name}: {error.cause}", error.remedy) from error
-
-
-def first_draft(dataset: Dataset, language: str, taken: Collection[str]) -> Design:
-    """Where the form starts: the dataset's pairs, under a name that is free."""
-    dataset.require_sentences()
-    stem = f"{slug(Path(dataset.name).stem)} study"
-    name = next(name for n in count(1) if (name := f"{stem} {n}") not in taken)
-    quota = len(dataset.pairs) > limits.PAIRS_PER_RATER
-    return Design(
-        name,
-        dataset.pairs,
-        language=language,
-        page_language=language if language in LANGUAGES else "en",
-        assignment=Assignment("quota" if quota else "all"),
-    )
-
-
-def extra_pair(kind: str, number: int, first: str, second: str) -> Pair:
-    """A pair that is shown but is not data: practice, or an attention check."""
-    return Pair(f"{kind}-{number}", Sentence(first.strip()), Sentence(second.strip()))
 
 
 def _parse(path: Path) -> Table:

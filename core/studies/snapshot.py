@@ -35,7 +35,7 @@ class Snapshot:
         return self if measure == self.measure else replace(self, measure=measure)
 
     def on_main_scale(self) -> "Snapshot":
-        return self.on(next(iter(self.design.measures)))
+        return self.on(self.design.main_measure)
 
     def of_kind(self, kind: Kind) -> pd.DataFrame:
         """Answers on the scale in view."""
@@ -62,5 +62,5 @@ def take_snapshot(store: Store, name: str, scale: str | None = None) -> Snapshot
     # Read second, so that only a rater deleted meanwhile can be missing.
     raters = tuple(rater for rater in store.raters.all(name) if rater.started_at)
     answers = answers[answers["rater"].isin([rater.pseudonym for rater in raters])]
-    measure = scale or next(iter(design.measures))
+    measure = scale or design.main_measure
     return Snapshot(design, measure, answers, raters, tuple(store.exclusions.all(name)))

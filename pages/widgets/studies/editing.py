@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.evaluation.lemmas import language_of
-from core.studies.design_file import first_draft
+from core.studies.draft import first_draft
 from core.studies.records import Study
 from core.studies.store import Store
 from pages.widgets.sources import pick_source

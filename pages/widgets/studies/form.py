@@ -7,8 +7,16 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from core.studies.design import Assignment, Check, Design, Practice, Question, Scale
-from core.studies.design_file import READY_SCALES, extra_pair
+from core.studies.design import (
+    READY_SCALES,
+    Assignment,
+    Check,
+    Design,
+    Practice,
+    Question,
+    Scale,
+    extra_pair,
+)
 from core.studies.wording import LANGUAGES
 from pages.widgets.text import plain
 
