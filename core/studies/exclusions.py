@@ -48,6 +48,11 @@ class Screening:
         return tuple(step.rule for step in self.steps)
 
     @property
+    def measure(self) -> str:
+        """What exports call the scale in view. The R script picks its rows by this name."""
+        return self.snapshot.measure if self.snapshot else "rating"
+
+    @property
     def possible_criteria(self) -> list[Criterion]:
         if self.snapshot is None:
             return list(WITHOUT_A_STUDY)

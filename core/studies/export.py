@@ -118,8 +118,7 @@ def _wording(snapshot: Snapshot) -> dict[str, str]:
 
 
 def _r_script(screening: Screening) -> str:
-    scale = screening.snapshot.measure if screening.snapshot else "rating"
-    escaped = re.sub(r"[^A-Za-z0-9_ ]", lambda found: f"\\U{ord(found[0]):08x}", scale)
+    escaped = re.sub(r"[^A-Za-z0-9_ ]", lambda found: f"\\U{ord(found[0]):08x}", screening.measure)
     script = (settings.DATA / "agreement.R").read_text(encoding="utf-8")
     name = file_name(screening.collected.name, "long")
     return script.replace("@FILE@", name).replace("@SCALE@", escaped)

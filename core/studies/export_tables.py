@@ -108,8 +108,7 @@ def _each_scale(screening: Screening) -> Iterator[Screening]:
 
 def _scale(screening: Screening) -> dict[str, str | float]:
     low, high = screening.collected.scale or (float("nan"), float("nan"))
-    name = screening.snapshot.measure if screening.snapshot else "rating"
-    return {"scale": name, "scale_low": low, "scale_high": high}
+    return {"scale": screening.measure, "scale_low": low, "scale_high": high}
 
 
 def _long(screening: Screening) -> pd.DataFrame:
