@@ -10,13 +10,13 @@ from ..runtime import limits
 from . import assignment, tokens
 from .database import Database
 from .design import Design, Kind, storable
-from .lifecycle import design_of
 from .places import store_plan, taken_places
 from .presentation import card, measures_as_shown, welcome
 from .protocol import Answer, Reason, Refusal, Start, View, Visit
 from .records import State
 from .roster import add_rater
 from .schema import answers, raters, studies, trials
+from .study_rows import design_of
 
 Row = sa.Row[Any]
 

@@ -10,11 +10,11 @@ from ..runtime import limits
 from . import tokens
 from .database import Database
 from .design import Design, storable
-from .lifecycle import design_of
 from .presentation import measures_as_shown
 from .protocol import Answer, Delivery, Reason, Receipt, Refusal
 from .records import State
 from .schema import answers, raters, studies, trials
+from .study_rows import design_of
 
 # Built once: building a statement costs more than running it, and these run for every rating.
 _OF_RATER = sa.bindparam("rater", type_=sa.Integer)

@@ -7,19 +7,15 @@ from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
-from pydantic import TypeAdapter, ValidationError
 
-from ..runtime.errors import FormatError, InputError
+from ..runtime.errors import InputError
 from ..runtime.files import digest
 from . import tokens
 from .database import Database
-from .design import Design, storable
+from .design import Design
 from .records import State, Study, moment
 from .schema import designs, raters, studies
-
-_DESIGN = TypeAdapter(Design)
-_CACHED_DESIGNS = 32
-_designs: dict[str, Design] = {}
+from .study_rows import design_json, design_of, study_names, study_row
 
 
 class Studies:
@@ -28,7 +24,7 @@ class Studies:
 
     def create(self, design: Design) -> Study:
         """Store a new draft."""
-        text = _to_json(design)
+        text = design_json(design)
         new = studies.insert().values(
             name=design.name,
             state=State.DRAFT,
@@ -46,7 +42,7 @@ class Studies:
     def names(self) -> list[str]:
         """Newest first."""
         with self._database.reading() as connection:
-            return _names(connection)
+            return study_names(connection)
 
     def all(self) -> list[Study]:
         """Newest first."""
@@ -60,7 +56,7 @@ class Studies:
 
     def update(self, name: str, design: Design) -> Study:
         """Replace the design. Once a rater has started, what they rate cannot change."""
-        text = _to_json(design)
+        text = design_json(design)
         with self._database.writing() as connection:
             row = study_row(connection, name, lock=True)
             if _has_started(connection, row.id):
@@ -111,47 +107,6 @@ class Studies:
         return self.get(name)
 
 
-def study_row(connection: sa.Connection, name: str, lock: bool = False) -> sa.Row[Any]:
-    query = sa.select(studies).filter_by(name=storable(name))
-    row = connection.execute(query.with_for_update() if lock else query).first()
-    if row is None:
-        known = ", ".join(repr(other) for other in _names(connection)[:10])
-        remedy = f"Choose from {known}." if known else "Create one on the Studies page."
-        raise InputError(f"There is no study called {name!r}.", remedy)
-    return row
-
-
-def design_of(connection: sa.Connection, study: sa.Row[Any]) -> Design:
-    """The study's design, parsed once and not at every request."""
-    if design := _designs.get(study.design_digest):
-        return design
-    text = connection.execute(sa.select(designs.c.json).filter_by(study_id=study.id)).scalar_one()
-    try:
-        design = _DESIGN.validate_json(text)
-    except ValidationError as error:
-        raise FormatError(
-            f"The stored design of the study {study.name!r} is damaged.", "Restore a backup."
-        ) from error
-    if len(_designs) >= _CACHED_DESIGNS:
-        _designs.clear()
-    _designs[digest(text)] = design
-    return design
-
-
-def _to_json(design: Design) -> str:
-    """Read back before it is stored, because a dataclass does not check its fields' types."""
-    try:
-        text = _DESIGN.dump_json(design, warnings=False).decode()
-        _DESIGN.validate_json(text)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(str(part) for part in fault["loc"])
-        raise InputError(
-            f"The study's {place} is {fault['input']!r}.", f"{fault['msg']}."
-        ) from error
-    return text
-
-
 def _study(connection: sa.Connection, row: sa.Row[Any]) -> Study:
     return Study(
         design=design_of(connection, row),
@@ -161,10 +116,6 @@ def _study(connection: sa.Connection, row: sa.Row[Any]) -> Study:
         closed_at=moment(row.closed_at),
         open_token=row.selector + row.secret if row.selector else "",
     )
-
-
-def _names(connection: sa.Connection) -> list[str]:
-    return list(connection.scalars(sa.select(studies.c.name).order_by(studies.c.id.desc())))
 
 
 def _set(connection: sa.Connection, study_id: int, **values: object) -> None:
@@ -177,7 +128,7 @@ def _has_started(connection: sa.Connection, study_id: int) -> bool:
 
 
 def _check_free(connection: sa.Connection, name: str) -> None:
-    if name in _names(connection):
+    if name in study_names(connection):
         raise InputError(f"There is already a study called {name!r}.", "Choose another name.")
 
 

@@ -10,10 +10,10 @@ import sqlalchemy as sa
 
 from .database import Database
 from .design import Design, Kind
-from .lifecycle import design_of, study_row
 from .records import Status
 from .roster import Raters
 from .schema import answers, raters, trials
+from .study_rows import design_of, study_row
 
 
 @dataclass(frozen=True)

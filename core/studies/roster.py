@@ -11,9 +11,9 @@ from ..runtime.errors import InputError, LimitError
 from . import tokens
 from .database import Database
 from .design import Design, check_name, storable
-from .lifecycle import design_of, study_row
 from .records import Rater, Status, moment
 from .schema import raters, studies
+from .study_rows import design_of, study_row
 
 
 class Raters:

@@ -11,9 +11,9 @@ import sqlalchemy as sa
 from ..runtime.errors import InputError
 from .database import Database
 from .design import storable
-from .lifecycle import study_row
 from .records import moment
 from .schema import exclusions
+from .study_rows import study_row
 
 
 @dataclass(frozen=True)

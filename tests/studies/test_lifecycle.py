@@ -4,7 +4,7 @@ import pytest
 
 from core.datasets.records import Pair, Sentence
 from core.runtime.errors import InputError
-from core.studies import lifecycle
+from core.studies import study_rows
 from core.studies.design import Check, Design, Practice, Question, acceptability_scale
 from core.studies.protocol import Refusal, Visit
 from core.studies.records import State, Status
@@ -23,7 +23,7 @@ def test_a_design_comes_back_exactly_as_it_was_stored(store):
         checks=(Check(pair("c"), 1, 2, "acceptability_b"),),
     )
     store.studies.create(original)
-    lifecycle._designs.clear()
+    study_rows._designs.clear()
     other = Store(store.database.url.render_as_string(False))
     assert other.studies.get(original.name).design == original
     other.close()
