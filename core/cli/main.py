@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -45,6 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Messages hold θ and curly quotes, which not every terminal's encoding does.
             stream.reconfigure(errors="replace")
+    # polars hands freed memory back in half a second, and would fetch it again for every block.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:10000,muzzy_decay_ms:10000")
     given = list(sys.argv[1:] if arguments is None else arguments)
     # Importing only the command asked for keeps the others' libraries out of its start-up.
     names = given[:1] if given and given[0] in COMMANDS else COMMANDS

@@ -58,6 +58,8 @@ def assemble(counts: Counts, recipe: Recipe, origin: Origin) -> Space:
 def frequent_cells(counts: Counts, recipe: Recipe) -> pl.DataFrame:
     """Each dependency as its two words see it, where word and context pass their thresholds."""
     is_frequent = pl.lit(counts.words["count"] >= recipe.min_lemma)
+    # One number for each context, as grouping by two columns takes three times as long.
+    relation = pl.col("relation").cast(pl.Int64)
     sides = (("head", "dependent", False), ("dependent", "head", True))
     return pl.concat(
         counts.links.select(
@@ -66,7 +68,9 @@ def frequent_cells(counts: Counts, recipe: Recipe) -> pl.DataFrame:
             word=word,
             other=other,
             other_is_head=pl.lit(other_is_head),
-            context_total=pl.col("count").sum().over("relation", other),
+            context_total=pl.col("count")
+            .sum()
+            .over(relation * counts.words.height + pl.col(other)),
         ).filter(is_frequent.gather("word"), pl.col("context_total") >= recipe.min_context)
         for word, other, other_is_head in sides
     )

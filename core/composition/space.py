@@ -178,16 +178,6 @@ class Space:
         column = start + int(np.searchsorted(self.contexts.words[start:end], row))
         return column if column < end and self.contexts.words[column] == row else None
 
-    def cells(self, row: int, relation: str, word_is_head: bool) -> slice:
-        """Where a word's contexts in one slot lie in any matrix's `data` and `indices`.
-
-        Those contexts' words are the word's paradigmatic class under the relation.
-        """
-        start, end = self.counts.indptr[row : row + 2]
-        span = self.contexts.span(relation, word_is_head)
-        first, last = np.searchsorted(self.counts.indices[start:end], span)
-        return slice(int(start + first), int(start + last))
-
     def readings(self, form: str) -> list[Reading]:
         """How the corpus analyses a form, the commonest way first."""
         forms, key = self.forms["form"], form.lower()

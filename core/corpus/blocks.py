@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from ..runtime import limits
 from ..runtime.errors import InputError, LimitError
 from ..runtime.progress import Progress, silent
@@ -33,6 +35,11 @@ class SourceFile:
     name: str
     size: int
     sha256: str
+
+
+def count_lines(data: bytes) -> int:
+    # `bytes.count` takes three times as long, and holds up the other threads meanwhile.
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
 def end_of_sentences(data: bytes) -> int:
@@ -99,8 +106,9 @@ def _blocks(
         end = cut(data)
         rest = data[end:]
         if end:
-            yield Block(file, line, data[:end])
-            line += data.count(b"\n", 0, end)
+            block = Block(file, line, data[:end])
+            yield block
+            line += count_lines(block.data)
         if len(rest) > limits.CORPUS_SENTENCE_BYTES:
             raise LimitError(
                 f"{file}, line {line}: no sentence ends in the next "

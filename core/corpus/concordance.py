@@ -74,9 +74,10 @@ def passages(file: str, tokens: pl.DataFrame, dependencies: pl.DataFrame) -> Pas
     start = (lengths.cum_sum() - lengths).over("sentence")
     # The later words of a contraction share the first one's place.
     is_written = spelling != ""
+    tag = pl.col("upos").cast(pl.String).replace(CONTENT_TAGS)
     places = tokens.select(
         "sentence",
-        word=pl.col("upos").replace(CONTENT_TAGS) + " " + pl.col("lemma").str.to_lowercase(),
+        word=tag + " " + pl.col("lemma").str.to_lowercase(),
         start=pl.when(is_written).then(start).forward_fill(),
         end=pl.when(is_written).then(start + spelling.str.len_chars()).forward_fill(),
     )
@@ -84,7 +85,7 @@ def passages(file: str, tokens: pl.DataFrame, dependencies: pl.DataFrame) -> Pas
     links = pl.DataFrame(
         {
             "head": heads["word"],
-            "relation": dependencies["relation"],
+            "relation": dependencies["relation"].cast(pl.String),
             "dependent": dependents["word"],
             "sentence": heads["sentence"],
             "head_start": heads["start"],

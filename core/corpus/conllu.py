@@ -1,16 +1,13 @@
 """CoNLL-U, read into frames with one row for each syntactic word."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import polars as pl
 
 from ..runtime.errors import InputError
-from ..runtime.progress import Progress, silent
-from ..runtime.shards import map_shards
-from .blocks import Block, read_blocks
-from .streams import corpus_files
+from .blocks import Block, count_lines
+from .codes import distinct, names_of
 
 _FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 _HEADER = "\t".join((*_FIELDS, "extra")).encode() + b"\n"
@@ -35,18 +32,11 @@ class Token:
     space_after: bool = True
 
 
-def read_frames(paths: Iterable[Path], progress: Progress = silent) -> Iterator[pl.DataFrame]:
-    """`read_tokens` of each block of some files or folders, with sentences numbered throughout."""
-    before = 0
-    for frame in map_shards(read_tokens, read_blocks(corpus_files(paths), progress)):
-        yield frame.with_columns(pl.col("sentence") + before)
-        before += count_sentences(frame)
-
-
 def read_tokens(block: Block) -> pl.DataFrame:
     """`sentence` (from 0), `line`, `id` and the fields of `Token`, without empty nodes.
 
-    A missing lemma is the form, and a missing tag or label is `_`.
+    A missing lemma is the form. Tags and labels are categorical, with `_` for a missing one.
+    Words with the same `type` have the same form, lemma and tag.
     """
     lines = _lines(block)
     if line := _first(lines, pl.col("malformed")):
@@ -58,8 +48,8 @@ def read_tokens(block: Block) -> pl.DataFrame:
     words = lines.drop("malformed", "other_id").drop_nulls("id")
     _check_numbers(words, block)
     words = words.with_columns(
-        _composed(words["form"]),
-        _composed(words["lemma"]),
+        *_spellings(words),
+        _stripped(words["deprel"]),
         sentence=(pl.col("id") == 1).cum_sum().cast(pl.Int64) - 1,
     )
     return _with_multiwords(words, others.filter(pl.col("other_id").str.contains("-")))
@@ -92,7 +82,7 @@ def frame_of(tokens: Sequence[Token]) -> pl.DataFrame:
 
 def _lines(block: Block) -> pl.DataFrame:
     # Each line becomes a row, so millions of empty ones would take gigabytes.
-    if block.data.count(b"\n") > max(len(block.data) // 5, 100_000):
+    if count_lines(block.data) > max(len(block.data) // 5, 100_000):
         raise InputError(
             f"{block.place()} is mostly empty or very short lines.",
             "CoNLL-U has ten tab-separated fields on a line, and a blank line after a sentence.",
@@ -119,7 +109,7 @@ def _split(data: bytes, first_line: int) -> pl.DataFrame:
         row_index_name="line",
     ).with_columns(
         pl.col("id").str.strip_chars(" \ufeff\x1a\xa0").fill_null(""),
-        pl.col("form", "lemma", "upos", "head", "deprel").str.strip_chars(),
+        pl.col("head").str.strip_chars(),
     )
     is_blank = (pl.col("id") == "") & pl.col("form").is_null()
     number = pl.col("id").cast(pl.Int32, strict=False)
@@ -128,12 +118,12 @@ def _split(data: bytes, first_line: int) -> pl.DataFrame:
         fields.filter(~is_blank, ~pl.col("id").str.starts_with("#"))
         .select(
             "form",
+            "lemma",
             "upos",
             "deprel",
             line=pl.col("line").cast(pl.Int64) + first_line,
             id=number,
             other_id=pl.when(number.is_null()).then("id"),
-            lemma=pl.when(pl.col("lemma") == "_").then("form").otherwise("lemma"),
             head=pl.when(pl.col("head") != "_").then(head),
             space_after=~pl.col("misc").str.contains("SpaceAfter=No", literal=True),
             malformed=pl.any_horizontal(pl.col(_USED).is_null(), pl.col("extra").is_not_null()),
@@ -181,6 +171,19 @@ def _field_error(block: Block, line: int) -> InputError:
 
 def _error(block: Block, line: int, cause: str, remedy: str) -> InputError:
     return InputError(f"{block.file}, line {line}: {cause}.", remedy)
+
+
+def _spellings(words: pl.DataFrame) -> pl.DataFrame:
+    types, codes = distinct(words.select("form", "lemma", "upos"))
+    types = types.select(pl.all().str.strip_chars())
+    form, lemma = _composed(types["form"]), _composed(types["lemma"])
+    tidy = [form, lemma.zip_with(lemma != "_", form), types["upos"].cast(pl.Categorical)]
+    return pl.DataFrame(tidy)[codes].with_columns(type=codes)
+
+
+def _stripped(labels: pl.Series) -> pl.Series:
+    names, codes = names_of(labels)
+    return pl.Series(labels.name, [name.strip() for name in names], pl.Categorical).gather(codes)
 
 
 def _composed(texts: pl.Series) -> pl.Series:

@@ -1,22 +1,22 @@
 """Counting a corpus's words and dependencies by shards, and merging the shards."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from itertools import count
 
 import numpy as np
 import polars as pl
 
 from ..runtime.errors import InputError
 from .blocks import Block
+from .codes import distinct, examples, names_of
 from .concordance import Passages, passages
 from .conllu import count_sentences, read_tokens
 from .dependencies import dependencies
 from .mending import mend_lemmas
 from .relations import CONTENT_TAGS
-
-Key = TypeVar("Key", bound=Hashable)
 
 LINK = ("head", "relation", "dependent")
 
@@ -57,11 +57,11 @@ def _count_block(
         tokens = mend_lemmas(tokens, mend_language)
     words, forms, word_of_token = _count_words(tokens)
     found = dependencies(tokens)
-    relations = found["relation"].unique().to_list()
+    relations, relation = names_of(found["relation"])
     links = pl.DataFrame(
         {
             "head": word_of_token.gather(found["head"]),
-            "relation": found["relation"].cast(pl.Enum(relations)).to_physical().cast(pl.UInt32),
+            "relation": relation,
             "dependent": word_of_token.gather(found["dependent"]),
         }
     )
@@ -73,24 +73,15 @@ def _count_block(
 
 def _count_words(tokens: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, pl.Series]:
     """The words, their forms, and each token's word. Text is handled once for each type."""
-    types = (
-        tokens.select("form", "lemma", "upos")
-        .with_row_index("rows")
-        .group_by("form", "lemma", "upos")
-        .agg("rows")
-        .select(
-            "rows",
-            pl.col("form", "lemma").str.to_lowercase(),
-            tag=pl.col("upos").replace(CONTENT_TAGS),
-            count=pl.col("rows").list.len().cast(pl.Int64),
-        )
+    type_of_token = tokens["type"].to_numpy()
+    types = examples(tokens.select("form", "lemma", "upos"), type_of_token).select(
+        pl.col("form", "lemma").str.to_lowercase(),
+        tag=pl.col("upos").cast(pl.String).replace(CONTENT_TAGS),
+        count=np.bincount(type_of_token),
     )
-    words = types.group_by("lemma", "tag").agg(pl.col("count").sum()).with_row_index("word")
-    types = types.join(words.drop("count"), on=("lemma", "tag"))
-    word_of_token = np.empty(tokens.height, dtype=np.uint32)
-    rows = types["rows"].explode(empty_as_null=False).to_numpy()
-    word_of_token[rows] = np.repeat(types["word"].to_numpy(), types["count"].to_numpy())
-
+    words, word_of_type = distinct(types.select("lemma", "tag"))
+    frequencies = np.bincount(word_of_type, types["count"]).astype(np.int64)
+    word_of_token = word_of_type[type_of_token]
     # A contraction is a form of its first word: "do" of "de", "dálle" of "dar".
     contractions = (
         tokens.select(form="multiword", word=word_of_token)
@@ -98,20 +89,22 @@ def _count_words(tokens: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, pl.S
         .group_by(pl.col("form").str.to_lowercase(), "word")
         .agg(count=pl.len().cast(pl.Int64))
     )
-    forms = pl.concat([types.select("form", "word", "count"), contractions])
-    return words.drop("word"), forms, pl.Series(word_of_token)
+    forms = pl.concat(
+        [types.select("form", pl.Series("word", word_of_type), "count"), contractions]
+    )
+    return words.with_columns(count=frequencies), forms, pl.Series(word_of_token)
 
 
 def merge(shards: Iterable[Counts]) -> Counts:
     """Add up shards as they come, so that memory follows the distinct pairs and not the corpus."""
-    words, relations = _Numbering[tuple[str, str]](), _Numbering[str]()
+    words, relations = _Numbering(), _Numbering()
     frequencies = _Sums({"word": pl.UInt32})
     forms = _Sums({"form": pl.String, "word": pl.UInt32})
     links = _Sums(dict.fromkeys(LINK, pl.UInt32))
     sentences = tokens = 0
     for shard in shards:
-        lemmas, tags = shard.words["lemma"].to_list(), shard.words["tag"].to_list()
-        word = pl.lit(words.number(zip(lemmas, tags, strict=True)))
+        keys = shard.words["tag"] + "\t" + shard.words["lemma"]
+        word = pl.lit(words.number(keys.to_list()))
         relation = pl.lit(relations.number(shard.relations))
         frequencies.add(shard.words.select(word.alias("word"), "count"))
         forms.add(shard.forms.with_columns(word=word.gather("word")))
@@ -123,25 +116,21 @@ def merge(shards: Iterable[Counts]) -> Counts:
             )
         )
         sentences, tokens = sentences + shard.sentences, tokens + shard.tokens
+    names = pl.Series(list(words.numbers), dtype=pl.String).str.splitn("\t", 2).struct
     vocabulary = pl.DataFrame(
-        {
-            "lemma": pl.Series([lemma for lemma, _ in words.numbers], dtype=pl.String),
-            "tag": pl.Series([tag for _, tag in words.numbers], dtype=pl.String),
-            "count": frequencies.total().sort("word")["count"],
-        }
+        {"lemma": names[1], "tag": names[0], "count": frequencies.total().sort("word")["count"]}
     )
     return Counts(
         vocabulary, list(relations.numbers), links.total(), forms.total(), sentences, tokens
     )
 
 
-class _Numbering(Generic[Key]):
+class _Numbering:
     def __init__(self) -> None:
-        self.numbers: dict[Key, int] = {}
+        self.numbers: dict[str, int] = defaultdict(count().__next__)
 
-    def number(self, keys: Iterable[Key]) -> pl.Series:
-        numbers = self.numbers
-        return pl.Series([numbers.setdefault(key, len(numbers)) for key in keys], dtype=pl.UInt32)
+    def number(self, keys: Iterable[str]) -> pl.Series:
+        return pl.Series(np.fromiter(map(self.numbers.__getitem__, keys), np.uint32))
 
 
 class _Sums:
@@ -160,6 +149,7 @@ class _Sums:
 
     def total(self) -> pl.DataFrame:
         if self._waiting:
-            self._parts = [pl.concat(self._parts).group_by(self._keys).agg(pl.col("count").sum())]
+            sums = pl.concat(self._parts).lazy().group_by(self._keys).agg(pl.col("count").sum())
+            self._parts = [sums.collect(engine="streaming")]
             self._waiting = 0
         return self._parts[0]

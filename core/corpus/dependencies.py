@@ -8,6 +8,7 @@ import numpy.typing as npt
 import polars as pl
 
 from . import relations
+from .codes import names_of
 from .conllu import Token, frame_of
 from .relations import CONTENT_TAGS, PREPOSITION
 
@@ -51,30 +52,22 @@ def dependencies(words: pl.DataFrame) -> pl.DataFrame:
     is_content = tree.has_tag(*CONTENT_TAGS)
     counted = is_content & is_content[tree.heads] & (tree.heads != tree.rows)
     rows = np.flatnonzero(counted)
-    heads, prepositions = tree.heads[rows], tree.prepositions[rows]
-    links = pl.DataFrame(
-        {
-            "head": heads,
-            "relation": tree.relations().gather(rows),
-            "dependent": rows,
-            "preposition": words["lemma"].gather(prepositions).str.to_lowercase(),
-            "marked": prepositions != rows,
-            "agent": tree.has_label("agent")[prepositions],
-            "passive": tree.heads_of(tree.has_label(*_PASSIVE))[heads],
-        }
-    ).drop_nulls("relation")
-    is_prepositional = pl.col("marked") & (pl.col("relation") == relations.NOUN_MODIFIER)
-    is_agent = pl.col("agent") | (
-        pl.col("passive") & pl.col("preposition").is_in(_AGENT_PREPOSITIONS)
-    )
-    relation = (
-        pl.when(is_prepositional & is_agent)
-        .then(pl.lit(relations.SUBJECT))
-        .when(is_prepositional)
-        .then(PREPOSITION + pl.col("preposition"))
-        .otherwise("relation")
-    )
-    return links.select("head", relation.alias("relation"), "dependent")
+    relation = tree.relations().gather(rows)
+    marked = (relation == relations.NOUN_MODIFIER) & pl.Series(tree.prepositions[rows] != rows)
+    phrases = marked.arg_true()
+    relation.scatter(phrases, _prepositional(tree, words["lemma"], rows[phrases]))
+    links = pl.DataFrame({"head": tree.heads[rows], "relation": relation, "dependent": rows})
+    return links.drop_nulls("relation")
+
+
+def _prepositional(tree: "_Tree", lemmas: pl.Series, nouns: Positions) -> pl.Series:
+    """The relation of each noun that has a preposition. A passive's agent is a subject."""
+    places = tree.prepositions[nouns]
+    prepositions = lemmas.gather(places).str.to_lowercase()
+    passive = tree.heads_of(tree.has_label(*_PASSIVE))[tree.heads[nouns]]
+    by = prepositions.is_in(_AGENT_PREPOSITIONS).to_numpy()
+    agents = np.flatnonzero(tree.has_label("agent")[places] | passive & by)
+    return (PREPOSITION + prepositions).scatter(agents, relations.SUBJECT).cast(pl.Categorical)
 
 
 class _Tree:
@@ -86,8 +79,9 @@ class _Tree:
         self.heads: Positions = np.where(
             head > 0, self.rows - words["id"].to_numpy() + head, self.rows
         )
-        self.tag_names, self.tags = _codes(words["upos"])
-        self.label_names, self.labels = _codes(words["deprel"], extra=("nmod",))
+        self.tag_names, self.tags = names_of(words["upos"])
+        self.label_names, self.labels = names_of(words["deprel"])
+        self.label_names.append("nmod")
         self.prepositions = self.rows.copy()
         """The preposition that introduces each word, or the word itself."""
 
@@ -134,10 +128,4 @@ class _Tree:
             _RELATIONS.get(name) or _RELATIONS.get(name.partition(":")[0])
             for name in self.label_names
         ]
-        return pl.Series(by_label, dtype=pl.String).gather(self.labels)
-
-
-def _codes(values: pl.Series, extra: Sequence[str] = ()) -> tuple[list[str], Positions]:
-    """The distinct values, and each value's position among them."""
-    names = sorted({*values.unique(), *extra})
-    return names, values.cast(pl.Enum(names)).to_physical().to_numpy().astype(np.int64)
+        return pl.Series(by_label, dtype=pl.Categorical).gather(self.labels)

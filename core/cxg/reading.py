@@ -70,11 +70,11 @@ def read_corpus(paths: Iterable[Path], progress: Progress = silent) -> Corpus:
 
 def read_piece(block: Block) -> Piece:
     tokens = read_tokens(block).with_columns(
-        pl.col("upos").str.strip_chars().str.to_uppercase().replace("CONJ", "CCONJ"),
+        pl.col("upos").cast(pl.String).str.to_uppercase().replace("CONJ", "CCONJ"),
         place=pl.when(pl.col("id") == 1).then("line").forward_fill(),
     )
     untagged = _check_tags(tokens, block)
-    words = tokens.filter(~pl.col("upos").is_in(list(SKIPPED_TAGS)))
+    words = tokens.filter(~pl.col("upos").is_in(list(SKIPPED_TAGS))).drop("type")
     spellings = words.select("form", "upos").unique(maintain_order=True)
     numbers = {END_TYPE: END}
     types = [

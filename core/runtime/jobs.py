@@ -5,7 +5,6 @@ A job lives in a folder under `PARELLA_HOME`, so it outlives a reload, and the s
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import threading
@@ -82,13 +81,6 @@ def cancel(key: str) -> None:
                 psutil.wait_procs([process], timeout=5)
         if (job := read_state(folder)) and job.status == "running":
             write_state(folder, replace(job, status="cancelled", message="Cancelled."))
-
-
-def forget(key: str) -> None:
-    """Stop the job if it runs, and drop its record."""
-    cancel(key)
-    with _lock():
-        shutil.rmtree(_folder(key), ignore_errors=True)
 
 
 def read_state(folder: Path) -> Job | None:

@@ -1,9 +1,10 @@
-"""Small parsed texts, written by hand."""
+"""Small parsed texts, made up for the tests."""
 
 import random
 
-from core.corpus.blocks import Block
+from core.corpus.blocks import Block, read_blocks
 from core.corpus.conllu import read_tokens, sentences
+from core.corpus.streams import corpus_files
 
 
 def conllu(*written):
@@ -22,6 +23,11 @@ def conllu(*written):
             lines.append("\t".join(row))
         lines.append("")
     return "\n".join(lines) + "\n"
+
+
+def read_files(*paths):
+    blocks = read_blocks(corpus_files(paths))
+    return [sentence for block in blocks for sentence in sentences(read_tokens(block))]
 
 
 def read(text):

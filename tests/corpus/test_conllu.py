@@ -6,25 +6,24 @@ import tarfile
 import unicodedata
 import zipfile
 
-import polars as pl
 import pytest
 import zstandard
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from core.corpus import blocks
-from core.corpus.conllu import Token, read_frames, sentences
+from core.corpus.conllu import Token
 from core.corpus.streams import corpus_files
 from core.runtime import limits
 from core.runtime.errors import InputError, LimitError
-from tests.corpus.samples import GALICIAN, conllu, read
+from tests.corpus.samples import GALICIAN, conllu, read, read_files
 
 PACKERS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstandard.compress}
 
 
 def read_bytes(tmp_path, data, name="corpus.conllu"):
     (tmp_path / name).write_bytes(data)
-    return sentences(pl.concat(read_frames([tmp_path / name])))
+    return read_files(tmp_path / name)
 
 
 def test_a_contraction_is_its_words_and_keeps_its_spelling():
@@ -81,15 +80,14 @@ def test_however_it_was_saved_it_reads_the_same(tmp_path, monkeypatch, how, bloc
     assert read_bytes(tmp_path, SAVED[how](GALICIAN * 2)) == read(GALICIAN) * 2
 
 
-def test_sentences_are_numbered_across_blocks_and_files(tmp_path, monkeypatch):
+def test_each_sentence_is_read_once_across_blocks_and_files(tmp_path, monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 300)
     (tmp_path / "inner").mkdir()
     (tmp_path / "a.conllu").write_text(GALICIAN * 2)
     (tmp_path / "inner" / "b.conllu.gz").write_bytes(gzip.compress(GALICIAN.encode()))
     (tmp_path / "README.md").write_text("Not a corpus")
     (tmp_path / "._a.conllu").write_bytes(b"\0\5\26\7")
-    frame = pl.concat(read_frames([tmp_path, tmp_path / "a.conllu"]))
-    assert frame.filter(id=1)["sentence"].to_list() == [0, 1, 2, 3, 4, 5]
+    assert read_files(tmp_path, tmp_path / "a.conllu") == read(GALICIAN) * 3
 
 
 @pytest.mark.parametrize(
@@ -176,5 +174,5 @@ def test_a_treebank_reads_as_splitting_its_lines_does(corpora):
     file = corpora / "treebanks" / "gl_treegal.conllu.xz"
     rows = [line.split("\t") for line in lzma.decompress(file.read_bytes()).decode().split("\n")]
     expected = [(row[1], row[3], int(row[6]), row[7]) for row in rows if row[0].isdigit()]
-    frame = pl.concat(read_frames([file]))
-    assert frame.select("form", "upos", "head", "deprel").rows() == expected
+    tokens = [token for sentence in read_files(file) for token in sentence]
+    assert [(token.form, token.upos, token.head, token.deprel) for token in tokens] == expected

@@ -2,18 +2,16 @@ import sys
 from importlib.util import find_spec
 from types import SimpleNamespace
 
-import polars as pl
 import pytest
 
 from core.corpus import parsers, parsing
-from core.corpus.conllu import read_frames, sentences
 from core.corpus.dependencies import sentence_dependencies
 from core.corpus.parsers import installed_parsers, load_parser
 from core.corpus.parsing import parse_files
 from core.runtime import limits
 from core.runtime.errors import InputError, LimitError, UnavailableError
 from tests.conftest import need
-from tests.corpus.samples import GALICIAN, conllu, read
+from tests.corpus.samples import GALICIAN, conllu, read, read_files
 
 TEXT = "O neno colle un balón.\nA veciña pecha a porta do xardín.\n"
 
@@ -24,7 +22,7 @@ def named_links(tokens):
 
 
 def parsed(path):
-    return sentences(pl.concat(read_frames([path])))
+    return read_files(path)
 
 
 def test_spacy_parses_without_importing_the_models_package():

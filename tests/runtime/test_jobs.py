@@ -61,8 +61,6 @@ def test_a_running_job_is_not_started_twice_and_can_be_cancelled():
     assert jobs.start("k", "Again", wait_for_ever, {}).title == "Waiting"
     jobs.cancel("k")
     assert jobs.find("k").status == "cancelled"
-    jobs.forget("k")
-    assert jobs.find("k") is None
 
 
 def test_a_killed_job_is_reported_as_failed(home):
