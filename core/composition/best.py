@@ -20,7 +20,7 @@ from .equations import keep, unit, with_values, without
 from .forms import known_reading
 from .incremental import Composer, Settings
 from .similarity import Method, Similarity, TreePair
-from .smoothing import Weighing, damped, full_space, local
+from .smoothing import damped, full_space, local
 from .space import Space
 from .table2 import verb
 from .trace import ParadigmaticClass, Step, Trace
@@ -71,7 +71,7 @@ class Judge:
 
     def __init__(self, space: Space, settings: Settings) -> None:
         self.space, self.settings, self.full = space, settings, full_space(space)
-        self._preference = lru_cache(maxsize=64)(self._compute_preference)
+        self._preference = lru_cache(maxsize=64)(partial(self.full.preference, settings=settings))
         self.vector = lru_cache(maxsize=1024)(self._compute_vector)
         self.weighted_class = lru_cache(maxsize=8)(
             partial(self.full.weighted_class, settings=settings)
@@ -145,14 +145,6 @@ class Judge:
             return 1.0
         first, second = (unit(sum(self.vector(self.word(w)) for w in words)) for words in others)
         return float(first.multiply(second).sum()) if first.nnz and second.nnz else 1.0
-
-    def _compute_preference(
-        self, word: Word, relation: str, of_heads: bool, weighing: Weighing
-    ) -> Floats:
-        """Equation 1 or 2 over a weighted class, scaled to length 1."""
-        members = self.weighted_class(word, relation, of_heads, weighing)
-        preference: Floats = members.vectors.sum(axis=0)
-        return preference / (float(np.linalg.norm(preference)) or 1.0)
 
 
 @dataclass(frozen=True)

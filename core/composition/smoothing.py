@@ -11,7 +11,7 @@ from ..corpus.relations import Word
 from .association import Contingency, Floats
 from .equations import keep, spread, unit, with_values
 from .incremental import Settings
-from .space import Space
+from .space import Integers, Space
 from .trace import ParadigmaticClass
 
 Weighing = Callable[[Floats, Floats], Floats]
@@ -42,6 +42,25 @@ class FullSpace:
         self, word: Word, relation: str, of_heads: bool, weighing: Weighing, settings: Settings
     ) -> ParadigmaticClass:
         """As in equations 1 and 2, but each member counts by how strongly it is linked."""
+        members, ppmi, weights = self._members(word, relation, of_heads, weighing, settings)
+        vectors = self.vectors[members]
+        vectors.data *= spread(weights, vectors)
+        return ParadigmaticClass(word, relation, of_heads, members, ppmi, vectors)
+
+    def preference(
+        self, word: Word, relation: str, of_heads: bool, weighing: Weighing, settings: Settings
+    ) -> Floats:
+        """The sum of a weighted class, scaled to length 1."""
+        members, _, weights = self._members(word, relation, of_heads, weighing, settings)
+        summed: Floats = weights @ self.vectors[members]
+        # Not `norm`, which wakes BLAS's threads and takes longer than the sum itself.
+        summed /= np.sqrt(np.einsum("i,i", summed, summed)) or 1.0
+        return summed
+
+    def _members(
+        self, word: Word, relation: str, of_heads: bool, weighing: Weighing, settings: Settings
+    ) -> tuple[Integers, Floats, Floats]:
+        """With their PPMI and their weights."""
         row = self.space.row(word)
         cells = np.arange(0) if row is None else np.arange(*self.counts.indptr[row : row + 2])
         columns = self.counts.indices[cells]
@@ -54,9 +73,7 @@ class FullSpace:
             & ~np.isin(self.space.contexts.words[columns], list(settings.without_members))
         ]
         members, ppmi = self.space.contexts.words[self.counts.indices[cells]], self.ppmi.data[cells]
-        vectors = self.vectors[members]
-        vectors.data *= spread(weighing(ppmi, self.counts.data[cells]), vectors)
-        return ParadigmaticClass(word, relation, of_heads, members, ppmi, vectors)
+        return members, ppmi, weighing(ppmi, self.counts.data[cells])
 
     def average_dependent(self, relation: str) -> Floats:
         """The mean vector of a relation's dependents, which stands in for an unknown one."""
