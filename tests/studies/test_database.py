@@ -1,6 +1,7 @@
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 
 import pytest
@@ -10,6 +11,7 @@ from alembic.migration import MigrationContext
 
 from core.runtime.errors import FormatError, InputError, UnavailableError
 from core.studies import schema
+from core.studies.database import Database
 from core.studies.protocol import Start
 from core.studies.store import Store
 from tests.browser.server import free_port
@@ -123,6 +125,7 @@ def test_a_write_that_fails_halfway_stores_nothing_and_can_be_sent_again(store):
 
 FIRST_OPENING = """
 import sys
+import threading
 import alembic.command
 from core.studies.database import Database
 print(flush=True)
@@ -146,3 +149,11 @@ def test_processes_that_open_a_new_database_together_all_succeed(
             for process in (one, other):
                 print(url, file=process.stdin)
             assert [process.stdout.readline() for process in (one, other)] == ["opened\n"] * 2
+
+
+def test_a_new_database_waits_for_a_process_that_is_writing_its_first_page(tmp_path):
+    other = sqlite3.connect(tmp_path / "new.db", isolation_level=None, check_same_thread=False)
+    other.execute("BEGIN IMMEDIATE")
+    threading.Timer(0.3, other.close).start()
+    with closing(Database(f"sqlite:///{tmp_path}/new.db")) as database, database.reading() as read:
+        assert read.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
