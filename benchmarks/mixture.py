@@ -14,7 +14,9 @@ from core.datasets import catalogue
 from core.evaluation import mixture
 from core.evaluation.cache import CachedModel
 from core.evaluation.groups import natural_groups
+from core.evaluation.model import Options
 from core.evaluation.specs import load_model
+from core.stats.correlation import Floats
 
 SEEDS = 20
 SHUFFLES = 100
@@ -35,10 +37,10 @@ def measure(name: str, specs: Sequence[str], target: float | None = None) -> Non
     heading(f"The mixture on {name}")
     dataset = catalogue.load(name)
     ratings, groups = dataset.mean_ratings(), natural_groups(dataset.pairs).numbers
-    models = {spec: CachedModel(load_model(spec, mixture.OPTIONS)) for spec in specs}
+    models = {spec: CachedModel(load_model(spec, Options(parts=True))) for spec in specs}
     scores = {spec: model.score(dataset.pairs) for spec, model in models.items()}
 
-    def rho(given: mixture.Floats, seed: int = 0) -> float:
+    def rho(given: Floats, seed: int = 0) -> float:
         return float(spearmanr(mixture.mix(scores, given, groups, seed).values, given)[0])
 
     found = [rho(ratings, seed) for seed in range(SEEDS)]

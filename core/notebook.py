@@ -14,9 +14,8 @@ from .composition.analysis import parser as load_parser
 from .composition.registry import load_space
 from .composition.space import Space
 from .composition.tree import Direction, Tree
-from .datasets.catalogue import MODEL_LABELLED
 from .datasets.options import ReadOptions, Role
-from .datasets.records import Dataset
+from .datasets.records import MODEL_LABELLED, Dataset
 from .evaluation.sources import load_source
 from .runtime.errors import InputError
 from .stats import agreement as statistics

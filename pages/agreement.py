@@ -6,6 +6,7 @@ from pages.widgets import access, publish
 from pages.widgets.agreement import answer, exclusions, items, raters
 from pages.widgets.agreement.opening import open_review
 from pages.widgets.sources import pick_source
+from pages.widgets.tabs import show_tabs
 
 access.refuse_raters()
 st.title("Agreement")
@@ -21,8 +22,4 @@ SECTIONS = {
     "How many raters": lambda: answer.show_raters_needed(review.agreement),
     "Publish": lambda: publish.show_publication(review),
 }
-tabs = st.tabs(list(SECTIONS), key="agreement-section", on_change="rerun")
-for tab, show in zip(tabs, SECTIONS.values(), strict=True):
-    if tab.open:
-        with tab:
-            show()
+show_tabs(SECTIONS, "agreement-section")

@@ -6,11 +6,19 @@ import streamlit as st
 
 from core.composition.explanation import explain
 from core.runtime.errors import ParellaError
-from pages.widgets import access
-from pages.widgets.bert_profile import show_bert_profile
-from pages.widgets.explain import address, answer, choice, contexts, reading, steps, what_if, word
+from pages.widgets import access, address
+from pages.widgets.explain import (
+    answer,
+    choice,
+    contexts,
+    reading,
+    steps,
+    what_if,
+    word,
+)
+from pages.widgets.explain.bert import show_bert_profile
+from pages.widgets.explain.constructions import show_shared_constructions
 from pages.widgets.explain.view import TABS, View
-from pages.widgets.shared_constructions import show_shared_constructions
 from pages.widgets.text import show_error
 
 SECTIONS: dict[str, Callable[[View], None]] = {

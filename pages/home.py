@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from pages.widgets import access, tour
+from pages.widgets import access
+from pages.widgets.home import tour
 
 access.refuse_raters()
 st.title("Parella", anchor=False)

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from pages.widgets import access
-from pages.widgets.spaces_build import show_builder
-from pages.widgets.spaces_list import show_inside, show_spaces
+from pages.widgets.spaces.build import show_builder
+from pages.widgets.spaces.listing import show_inside, show_spaces
 
 access.refuse_raters()
 

@@ -9,16 +9,16 @@ import pandas as pd
 import typer
 
 from ..datasets.options import ReadOptions
+from ..datasets.records import MODEL_LABELLED
 from ..evaluation.sources import load_source, study_name
 from ..runtime.errors import InputError
 from ..runtime.files import atomic
+from ..runtime.phrasing import figure
 from ..stats import agreement_words as words
 from ..stats.agreement import agreement as find_agreement
-from ..stats.coefficient import figure
 from ..studies.exclusion_rules import Criterion, Rule
 from ..studies.exclusions import Screening, check_raters, screen, screen_study
 from ..studies.export import export, file_name, forms_for
-from ..studies.methods import MODEL_LABELLED
 from ..studies.review import HEADINGS, Review
 from ..studies.snapshot import take_snapshot
 from ..studies.store import open_store

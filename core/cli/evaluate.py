@@ -4,10 +4,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-import pandas as pd
 import typer
 
 from ..datasets.options import ReadOptions
+from ..datasets.records import MODEL_LABELLED
 from ..evaluation import shares, tables, verdict
 from ..evaluation.evaluate import score_and_compare
 from ..evaluation.exports import EXPORTS
@@ -87,19 +87,15 @@ def evaluate(
         _print(comparison)
 
 
-def print_frame(table: pd.DataFrame) -> None:
-    output.print_table(list(table.columns), table.astype(str).to_numpy().tolist())
-
-
 def _print(comparison: Comparison) -> None:
     if comparison.dataset.model_labelled:
-        output.say(verdict.MODEL_LABELLED)
+        output.say(MODEL_LABELLED)
     output.say(verdict.headline(comparison))
-    print_frame(tables.reading_table(comparison, specs=True))
+    output.print_frame(tables.reading_table(comparison, specs=True))
     if comparison.layers:
-        print_frame(tables.layers_table(comparison))
+        output.print_frame(tables.layers_table(comparison))
     if comparison.mixture:
-        print_frame(shares.weights_table(comparison).round(2))
+        output.print_frame(shares.weights_table(comparison).round(2))
     output.say(verdict.how_tested(comparison))
     if comparison.ceiling:
         output.say(verdict.ceiling_sentence(comparison))
@@ -124,7 +120,7 @@ def _as_json(comparison: Comparison) -> dict[str, object]:
         "models": [asdict(model) for model in comparison.models],
         "settings": asdict(comparison.settings),
         "notices": [
-            *([verdict.MODEL_LABELLED] if labelled else []),
+            *([MODEL_LABELLED] if labelled else []),
             *comparison.dataset.notices,
             *comparison.notices,
         ],

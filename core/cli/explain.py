@@ -59,7 +59,7 @@ def explain_command(
     contexts: Annotated[
         int | None, typer.Option(help="N: contexts per word, if fewer than the space holds.")
     ] = None,
-    cut: Annotated[int, typer.Option(help="Contexts kept after each step; 0 for all.")] = 200,
+    cut: Annotated[int, typer.Option(help="Contexts kept at a step; 0 for all.")] = Settings.cut,
     top: Annotated[int, typer.Option(min=0, help="Contexts to print. JSON has them all.")] = 15,
     as_json: AsJson = False,
 ) -> None:

@@ -8,7 +8,7 @@ import typer
 
 from ..corpus.streams import check_output
 from ..cxg import browsing, registry
-from ..cxg.comparison import DECODABLE_PARTS, MEASURES, PARTS, Comparison, p_text
+from ..cxg.comparison import DECODABLE_PARTS, MEASURES, PARTS, Comparison
 from ..cxg.count_matrix import Unit, count_files, text_files, writer_for
 from ..cxg.examples import save_corpus_examples
 from ..cxg.grammar import Grammar, Score, Search
@@ -17,7 +17,7 @@ from ..cxg.reading import read_corpus
 from ..cxg.scoring import score_text
 from ..cxg.workflows import compare_files, learn_files
 from ..runtime.files import atomic
-from ..stats.coefficient import counted
+from ..runtime.phrasing import counted
 from . import output
 from .output import AsJson
 
@@ -238,10 +238,7 @@ def _print_comparison(comparison: Comparison) -> None:
     sides = comparison.sides.values()
     shares = [side.shares(Score.PUBLISHED) for side in sides]
     rows = [
-        *(
-            (MEASURES[name], f"{one.frequency:.2%}", f"{one.association:.2%}", p_text(one.p))
-            for name, one in comparison.verdicts.items()
-        ),
+        *comparison.verdict_rows(),
         *(
             (f"Share of the published score: {part}", *(f"{s[part]:.2%}" for s in shares), "")
             for part in PARTS

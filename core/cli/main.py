@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import typer
 
 from ..runtime.errors import ParellaError
+from .output import printable
 
 COMMANDS = (
     "serve",
@@ -54,5 +55,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         build(names)(given, prog_name="parella")
     except ParellaError as error:
-        print(f"Error: {error.cause}\n{error.remedy}".rstrip(), file=sys.stderr)
+        print(printable(f"Error: {error.cause}\n{error.remedy}".rstrip()), file=sys.stderr)
         raise SystemExit(1) from None

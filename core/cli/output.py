@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich import box
@@ -17,6 +17,9 @@ from rich.table import Table
 from rich.text import Text
 
 from ..runtime.progress import Progress
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
 
@@ -59,6 +62,10 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def print_frame(table: "pd.DataFrame") -> None:
+    print_table(list(table.columns), table.astype(str).to_numpy().tolist())
 
 
 @contextmanager

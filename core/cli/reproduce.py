@@ -9,7 +9,6 @@ import typer
 from ..cxg import tables
 from ..evaluation import quoted, reproduction
 from . import output
-from .evaluate import print_frame
 
 app = typer.Typer()
 
@@ -40,13 +39,13 @@ def reproduce(
         output.say(f"{quoted.PAPER}\n{vectors.summary()}\n")
         for title, lines in vectors.sections().items():
             output.say(title)
-            print_frame(reproduction.reading_table(lines))
+            output.print_frame(reproduction.reading_table(lines))
         output.say(f"{quoted.POSTER}\n")
         for title, table in (
             (quoted.TABLE_6, grammars.table6()),
             (quoted.TABLE_7, grammars.table7()),
         ):
             output.say(title)
-            print_frame(table)
+            output.print_frame(table)
         output.say("\n".join(grammars.notes()))
     output.notices(vectors.problems)

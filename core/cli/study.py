@@ -18,10 +18,10 @@ from ..studies import overview, owner
 from ..studies.design import Design
 from ..studies.design_file import read_design
 from ..studies.export import FORMS, export_study
-from ..studies.launch import Finding, launch_check
+from ..studies.launch import Finding, findings_table, launch_check
 from ..studies.records import State
 from ..studies.store import open_store
-from .output import AsJson, notices, print_json, print_table, say
+from .output import AsJson, notices, print_frame, print_json, print_table, say
 from .reading import with_reading
 
 app = typer.Typer()
@@ -64,8 +64,7 @@ def create(
         return
     say(f"Created “{study.name}” ({study.state}). {overview.workload(design)}")
     if findings:
-        rows = [(found.problem, found.text, ", ".join(found.pairs)) for found in findings]
-        print_table(["To look at", "Text", "Pairs"], rows)
+        print_frame(findings_table(findings))
     say(f"Next: {'' if launch else 'parella study open, then '}parella study invite.")
 
 

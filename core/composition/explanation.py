@@ -57,6 +57,10 @@ class Explanation:
     def unknown_words(self) -> list[Word]:
         return unknown_words(self.space, self.trees)
 
+    def usual_score(self) -> float:
+        """With the paper's settings, whatever this explanation's are."""
+        return score_of(Composer(self.space, Settings()), self.method, self.trees)
+
     def trace(self, side: int, position: int) -> Trace:
         """Of any word of either sentence."""
         positions = self.method.positions(self.trees[side])

@@ -8,7 +8,7 @@ from ..corpus.concordance import CorpusLine, find_lines
 from ..corpus.relations import Context, Word
 from ..runtime import settings
 from ..runtime.errors import InputError
-from ..runtime.files import digest, slug
+from ..runtime.files import digest, identity, slug
 from . import depfunc, storage
 from .space import Space
 
@@ -20,7 +20,7 @@ PUBLIC = (*BUNDLED.values(), depfunc.NAME)
 
 def load_space(name_or_path: str | Path) -> Space:
     """The same object for as long as the file is unchanged. `gl-depfunc` is fetched if need be."""
-    return _read(*_identity(locate(name_or_path)))
+    return _read(*identity(locate(name_or_path)))
 
 
 def read_summary(name_or_path: str | Path) -> storage.Summary:
@@ -31,7 +31,7 @@ def fingerprint(name_or_path: str | Path) -> str:
     """Changes when the space does, and costs no reading."""
     if name_or_path == depfunc.NAME:
         return _depfunc_path().stem
-    return digest(*map(str, _identity(locate(name_or_path))))
+    return digest(*map(str, identity(locate(name_or_path))))
 
 
 def available_spaces(own: bool = True) -> list[str]:
@@ -103,11 +103,6 @@ def _bundled_path(name: str) -> Path:
 def _depfunc_path() -> Path:
     key = digest(str(storage.VERSION), repr(depfunc.RECIPE), repr(depfunc.origin()))
     return settings.home("cache", "spaces") / f"{depfunc.NAME}-{key}{SUFFIX}"
-
-
-def _identity(path: Path) -> tuple[Path, int, int]:
-    status = path.stat()
-    return path.absolute(), status.st_size, status.st_mtime_ns
 
 
 @lru_cache(maxsize=4)

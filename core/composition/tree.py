@@ -24,6 +24,7 @@ LETTERS = {
     "R": "adverb",
     "P": "preposition",
 }
+LETTER_KEY = ", ".join(f"{letter} {name}" for letter, name in LETTERS.items())
 TAGS = {"S": NOUN, "V": VERB, "O": NOUN, "A": ADJ, "N": NOUN, "R": ADV}
 """A preposition has no tag: it names the link to its noun, and gets no vector."""
 
@@ -154,8 +155,7 @@ def _links(letters: str, prepositions: tuple[str, ...]) -> list[Dependency]:
 
 
 def _unreadable(letters: str) -> InputError:
-    key = ", ".join(f"{letter} {name}" for letter, name in LETTERS.items())
     return InputError(
         f"The pattern “{' '.join(letters)}” does not make one tree.",
-        f"Use at most one verb, as in S V O, A N or A S V P N. The letters are: {key}.",
+        f"Use at most one verb, as in S V O, A N or A S V P N. The letters are: {LETTER_KEY}.",
     )

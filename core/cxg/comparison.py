@@ -52,6 +52,9 @@ class Verdict:
     association: float
     p: float | None
 
+    def cells(self) -> tuple[str, str, str]:
+        return f"{self.frequency:.2%}", f"{self.association:.2%}", p_text(self.p)
+
     @property
     def winner(self) -> Search | None:
         if self.p is None or self.p >= SIGNIFICANT:
@@ -105,6 +108,10 @@ class Comparison:
             f"Both grammars were learned from the rest, and selected under the "
             f"{MEASURES[self.score].lower()}. p is from a paired t-test over the test sets."
         )
+
+    def verdict_rows(self) -> list[tuple[str, str, str, str]]:
+        """Each measure with frequency's compression, association's, and p."""
+        return [(MEASURES[measure], *verdict.cells()) for measure, verdict in self.verdicts.items()]
 
     def as_json(self) -> dict[str, object]:
         sides = {

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..runtime import settings
 from ..runtime.decoding import read_bytes
 from ..runtime.errors import InputError
-from ..runtime.files import digest, slug
+from ..runtime.files import digest, identity, slug
 
 if TYPE_CHECKING:
     from .grammar import Grammar
@@ -20,12 +20,12 @@ FOLDER = settings.DATA / "grammars"
 
 def load_grammar(name_or_path: str | Path) -> "Grammar":
     """The same object for as long as the file is unchanged."""
-    return _read(*_identity(locate(name_or_path)))
+    return _read(*identity(locate(name_or_path)))
 
 
 def fingerprint(name_or_path: str | Path) -> str:
     """Of the file's content, wherever it lies."""
-    return _digest(*_identity(locate(name_or_path)))
+    return _digest(*identity(locate(name_or_path)))
 
 
 def for_language(language: str) -> str | None:
@@ -60,11 +60,6 @@ def locate(name_or_path: str | Path) -> Path:
         f"There is no grammar called “{name}”, and no such file.",
         f"Use one of {', '.join(available_grammars())}, or a file from `parella grammar learn`.",
     )
-
-
-def _identity(path: Path) -> tuple[Path, int, int]:
-    status = path.stat()
-    return path.absolute(), status.st_size, status.st_mtime_ns
 
 
 @lru_cache(maxsize=4)

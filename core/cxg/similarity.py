@@ -21,6 +21,10 @@ def construction_profile(grammar: Grammar, sentence: Analysis) -> Profile:
     }
 
 
+def shared_score(grammar: Grammar, a: Analysis, b: Analysis) -> float:
+    return cosine(construction_profile(grammar, a), construction_profile(grammar, b))
+
+
 def link_profiles(grammar: Grammar, sentences: Sequence[Analysis]) -> list[Profile]:
     """The two-slot links of constructions, which a sentence too short for a whole one still has."""
     frequencies: Counter[tuple[int, int]] = Counter()

@@ -176,8 +176,7 @@ def _rows_6(language: Language) -> Iterator[list[str]]:
         start = [language.name, f"Ours, {MEASURES[score].lower()}", f"{language.words:,}"]
         if comparison := language.comparisons.get(score):
             verdict = comparison.verdict
-            figures = f"{verdict.frequency:.2%}", f"{verdict.association:.2%}", p_text(verdict.p)
-            yield [*start, *figures, str(verdict.winner or "neither clearly")]
+            yield [*start, *verdict.cells(), str(verdict.winner or "neither clearly")]
         else:
             yield [*start, "–", "–", "–", language.gap()]
 

@@ -1,4 +1,4 @@
-"""Learning from, and counting in, files that the owner uploads."""
+"""What the owner does in the app: learn from an upload, count in one, remove a grammar."""
 
 import shutil
 import tempfile
@@ -13,6 +13,7 @@ from ..runtime.progress import Progress, silent, stage
 from ..runtime.staging import File, staged, without_folder
 from . import registry
 from .count_matrix import CountMatrix, Unit, count_files
+from .examples import corpus_examples_path
 from .grammar import Grammar, Score, Search
 
 JOB = "learn-grammar"
@@ -83,6 +84,15 @@ def learn_upload(
         shutil.rmtree(_folder(), ignore_errors=True)
     size = len(grammar.slots)
     return {"name": slug(title), "constructions": size, "compared": compare, "notices": notices}
+
+
+def remove_grammar(name: str) -> None:
+    """With the corpus lines and the comparison that were kept for it."""
+    path = registry.own_path("grammars", name)
+    if path.exists():
+        corpus_examples_path(path).unlink(missing_ok=True)
+        path.unlink()
+    registry.own_path("comparisons", name).unlink(missing_ok=True)
 
 
 def count_upload(grammar: Grammar, files: Sequence[File], unit: Unit) -> CountMatrix:

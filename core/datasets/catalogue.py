@@ -8,13 +8,8 @@ from ..runtime.errors import InputError
 from . import published
 from .options import AUTOMATIC, ReadOptions
 from .reader import read_dataset
-from .records import Credit, Dataset
+from .records import MODEL_LABELLED, Credit, Dataset
 from .repositories import BIRD, DEPFUNC, ELLIPSIS, GS, STSB
-
-MODEL_LABELLED = (
-    "These example ratings are model-labelled: no person gave them, and they are not evidence "
-    "about agreement or about any model."
-)
 
 
 @dataclass(frozen=True)
@@ -103,7 +98,7 @@ def is_at_hand(name: str) -> bool:
 
 
 def load(name: str, options: ReadOptions = AUTOMATIC) -> Dataset:
-    """A set, downloaded if need be. Of the options, only the scale and missing values apply."""
+    """A set, downloaded if need be. Of the options, scale, language and missing values apply."""
     entry = _entry(name)
     reading = ReadOptions(options.scale or entry.scale, missing=options.missing)
     first, *others = _files(entry)
@@ -113,7 +108,7 @@ def load(name: str, options: ReadOptions = AUTOMATIC) -> Dataset:
     notices = tuple(notice for notice in dataset.notices if not notice.startswith(_ROUTINE))
     return replace(
         dataset,
-        language=entry.language,
+        language=options.language or entry.language,
         credit=entry.credit,
         notices=(MODEL_LABELLED, *notices) if entry.bundled else notices,
         model_labelled=entry.bundled,

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from ..runtime.errors import InputError
-from .headers import shortened
+from ..runtime.phrasing import shortened
 from .numbers import is_missing, parse_number
 from .table import Table
 

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from ..runtime.errors import InputError
+from ..runtime.phrasing import listed
 from . import headers
 from .cells import is_numeric
-from .headers import listed
 from .mapping import SIDES, SINGLE, ColumnMap, find_column
 from .options import Layout, ReadOptions, Role
 from .table import Table

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..runtime import decoding
 from ..runtime.errors import InputError
-from . import headers
+from ..runtime.phrasing import shortened
 from .delimited import read_delimited
 from .grid import Grid
 from .json_rows import looks_like_json, read_json
@@ -46,6 +46,6 @@ def _read_text(data: bytes, name: str, options: ReadOptions) -> Grid:
         return grid
     # Other one-byte encodings cannot be told from this one, so the user is shown a word.
     cells = (cell for row in grid.rows for cell in row if not cell.isascii())
-    sample = headers.shortened(next(cells, ""))
+    sample = shortened(next(cells, ""))
     notice = f"Read as Windows-1252. If “{sample}” looks wrong, name the encoding (--encoding)."
     return replace(grid, notices=(notice,))

@@ -180,17 +180,3 @@ def is_design(heading: str) -> bool:
 def is_background(heading: str) -> bool:
     """What a survey records about its respondent."""
     return bool(_BACKGROUND & set(words(heading))) or "how old" in heading.casefold()
-
-
-def listed(names: Iterable[str], most: int = 8) -> str:
-    """Names for a message."""
-    quoted = [f"“{shortened(name)}”" for name in names]
-    if len(quoted) > most:
-        quoted[most - 1 :] = [f"{len(quoted) - most + 1:,} more"]
-    return (
-        " and ".join([", ".join(quoted[:-1]), quoted[-1]]) if len(quoted) > 1 else "".join(quoted)
-    )
-
-
-def shortened(text: str) -> str:
-    return text if len(text) <= 60 else f"{text[:59]}…"

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ..runtime.errors import InputError
+from ..runtime.phrasing import listed
 from . import headers, surveys
 from .cells import is_numeric
-from .headers import listed
 from .numbers import is_missing, is_number, parse_number
 from .options import Layout, ReadOptions, Role
 from .table import Table

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from ..runtime import limits
 from ..runtime.errors import InputError, LimitError
+from ..runtime.phrasing import listed, shortened
 from . import surveys
-from .headers import listed, shortened
 from .mapping import ColumnMap
 from .options import Layout, Role
 from .records import PATTERNS, Pair, Sentence

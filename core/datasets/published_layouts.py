@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from ..runtime.phrasing import listed
 from . import headers
 from .cells import is_numeric
 from .options import Role
@@ -97,7 +98,7 @@ def _headerless(table: Table) -> Table:
     first, second, scores = table.columns
     notices = [
         "There is no header: the columns are taken as two sentences and their mean rating. If "
-        f"{headers.listed(first[:1])} is a heading, say so (--header-row {table.numbers[0]})."
+        f"{listed(first[:1])} is a heading, say so (--header-row {table.numbers[0]})."
     ]
     if not all(map(_LEMMAS.fullmatch, first)):
         return _with(table, {"sentence_a": first, "sentence_b": second, "rating": scores}, *notices)

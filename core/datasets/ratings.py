@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..runtime.errors import InputError
+from ..runtime.phrasing import listed, shortened
 from .cells import read_numbers
-from .headers import from_survey_tool, listed, shortened
+from .headers import from_survey_tool
 from .mapping import ColumnMap
 from .options import Layout, ReadOptions, Role
 from .records import no_ratings
@@ -18,7 +19,7 @@ _FIRST_KEPT = "Where a rater had rated an item more than once, the first rating 
 
 
 @dataclass(frozen=True, eq=False)
-class Ratings:
+class FoundRatings:
     single: pd.DataFrame = field(default_factory=no_ratings)
     means: dict[str, float] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
@@ -27,11 +28,11 @@ class Ratings:
 
 def read_ratings(
     table: Table, columns: ColumnMap, ids: Sequence[str], options: ReadOptions
-) -> Ratings:
+) -> FoundRatings:
     """`ids` has the item of each row or, in a survey, of each column of ratings."""
     headings = columns.all(Role.RATINGS) or columns.all(Role.RATING)
     if not headings:
-        return Ratings(notices=("There are no ratings, only pairs.",))
+        return FoundRatings(notices=("There are no ratings, only pairs.",))
     values = np.array([read_numbers(table, h, options.missing) for h in headings], dtype=float).T
     rows, places = np.nonzero(~np.isnan(values))
     given = values[rows, places]
@@ -53,7 +54,7 @@ def read_ratings(
     elif columns.one(Role.RATING):
         notices.insert(0, f"With no rater column, {listed(headings)} is each pair's mean rating.")
         means = dict(zip(items, given.tolist(), strict=True))
-        return Ratings(means=means, notices=tuple(notices))
+        return FoundRatings(means=means, notices=tuple(notices))
     else:
         raters = np.array(headings, dtype=object)[places]
         notices.insert(0, f"Numeric columns taken as raters: {listed(headings)}.")
@@ -67,7 +68,7 @@ def read_ratings(
             f"{_FIRST_KEPT} Left out: {repeated.sum():,} repeated ({rows_named(numbers)})."
         )
     notices += _odd_columns(values, headings) + _near_names(single["rater"].unique().tolist())
-    return Ratings(
+    return FoundRatings(
         single[~repeated].reset_index(drop=True),
         notices=tuple(notices),
         treatment=(_FIRST_KEPT,) if repeated.any() else (),

@@ -8,8 +8,12 @@ import numpy.typing as npt
 import pandas as pd
 
 from ..runtime.errors import InputError
-from ..stats.coefficient import counted
+from ..runtime.phrasing import counted
 
+MODEL_LABELLED = (
+    "These ratings are model-labelled examples: no person gave them, and they are not evidence "
+    "about agreement or about any model."
+)
 PATTERNS = ("S V O", "S V", "V O", "A N", "N N", "A S V A O", "S V O S", "N")
 """One letter for each lemma. In `S V O S` the second subject shares the verb ("… does too")."""
 

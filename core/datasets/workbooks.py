@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ..runtime.errors import InputError, ParellaError
+from ..runtime.phrasing import listed
 from . import headers
 from .exported import is_export
 from .grid import HEADER_WITHIN, Grid, check_extent, with_content
@@ -60,7 +61,7 @@ def _find_sheet(names: list[str], wanted: str, name: str) -> str:
     loose = {headers.key(sheet): sheet for sheet in names}
     found = wanted if wanted in names else numbered.get(wanted) or loose.get(headers.key(wanted))
     if found is None:
-        raise InputError(f"{name} has no sheet “{wanted}”.", f"It has {headers.listed(names)}.")
+        raise InputError(f"{name} has no sheet “{wanted}”.", f"It has {listed(names)}.")
     return found
 
 
@@ -84,11 +85,11 @@ def _only_table(workbook: CalamineWorkbook, name: str) -> tuple[CalamineSheet, t
     candidates = tables or filled
     if len(candidates) > 1:
         raise InputError(
-            f"{name} has several sheets that could be meant: {headers.listed(candidates)}.",
+            f"{name} has several sheets that could be meant: {listed(candidates)}.",
             "Choose one (--sheet NAME).",
         )
     others = [other for other in filled if other != candidates[0]]
-    notice = f"Read the sheet “{candidates[0]}”, and not {headers.listed(others)}."
+    notice = f"Read the sheet “{candidates[0]}”, and not {listed(others)}."
     return workbook.get_sheet_by_name(candidates[0]), (notice,) if others else ()
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..datasets.records import Dataset
 from ..runtime.errors import InputError
-from ..stats.coefficient import counted
+from ..runtime.phrasing import counted
 from ..stats.correlation import FEWEST_ITEMS, Floats, Integers, Method, correlations
 from ..stats.resampling import Bootstrap, bootstrap
 from ..stats.significance import paired_tests

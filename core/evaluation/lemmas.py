@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from ..composition import registry
 from ..composition.space import Space
 from ..composition.typed import with_lemmas
-from ..datasets.records import Dataset, Pair
+from ..datasets.records import Dataset, Pair, Sentence
 
 _SAMPLED_PAIRS = 200
 _KNOWN_FORMS = 0.6
@@ -20,6 +21,11 @@ def language_of(dataset: Dataset) -> str:
         return dataset.language
     space = _fitting_space(dataset.pairs, list(registry.BUNDLED.values()))
     return space.language if space else ""
+
+
+@lru_cache(maxsize=64)
+def language_of_text(text: str) -> str:
+    return language_of(Dataset("sample", (Pair("1", Sentence(text), Sentence("")),)))
 
 
 def analysed(dataset: Dataset, own_spaces: Sequence[str] = ()) -> Dataset:

@@ -13,13 +13,10 @@ import numpy.typing as npt
 from scipy.optimize import nnls
 
 from ..runtime.errors import InputError
-from .model import Options, Scores, Variant
+from ..stats.correlation import Floats
+from .model import Scores, Variant
 
-Floats = npt.NDArray[np.float64]
 Groups = npt.NDArray[np.integer]
-
-OPTIONS = Options(parts=True)
-"""What the models must be asked for."""
 
 FOLDS = 10
 FEWEST_GROUPS = 4

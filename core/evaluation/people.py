@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..datasets.records import Pair
 from ..stats.correlation import Floats, Method, correlation, correlations
+from ..stats.raters import with_others
 
 FEWEST_SHARED = 5
 """A rater counts toward the ceiling with this many pairs that someone else rated too."""
@@ -30,13 +31,11 @@ def single_ratings(ratings: pd.DataFrame, pairs: Sequence[Pair]) -> pd.DataFrame
 
 
 def human_ceiling(ratings: pd.DataFrame, method: Method) -> Ceiling | None:
-    by_item = ratings.groupby("item")["rating"]
-    others = by_item.transform("count") - 1
-    rest = (by_item.transform("sum") - ratings["rating"]) / others.where(others > 0)
+    shared = with_others(ratings).dropna(subset="others")
     found = np.array(
         [
-            correlation(own["rating"].to_numpy(float), own["rest"].to_numpy(float), method)
-            for _, own in ratings.assign(rest=rest.round(10))[others > 0].groupby("rater")
+            correlation(own["rating"].to_numpy(float), own["others"].to_numpy(float), method)
+            for _, own in shared.groupby("rater")
             if len(own) >= FEWEST_SHARED
         ]
     )

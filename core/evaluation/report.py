@@ -10,6 +10,10 @@ import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
+from ..bert.views import LABELS
+from ..datasets.records import MODEL_LABELLED
+from ..runtime.charts import MARGIN, toolbar
+from ..runtime.phrasing import figure
 from . import error_analysis, quoted, shares, tables, verdict
 from .charts import models, pairs
 from .results import Comparison
@@ -26,7 +30,7 @@ def html_report(comparison: Comparison) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"chart": _chart, "figure": verdict.figure}
+    environment.filters |= {"chart": _chart, "figure": figure}
     return environment.get_template("report.html.jinja").render(
         comparison=comparison,
         analysis=error_analysis,
@@ -35,6 +39,8 @@ def html_report(comparison: Comparison) -> str:
         shares=shares,
         tables=tables,
         verdict=verdict,
+        words=LABELS,
+        model_labelled=MODEL_LABELLED,
         paper=quoted.PAPER,
         largest_gaps=_LARGEST_GAPS,
         plotly=Markup(get_plotlyjs()),
@@ -44,13 +50,8 @@ def html_report(comparison: Comparison) -> str:
 
 
 def _chart(chart: go.Figure) -> Markup:
-    chart.update_layout(template="plotly_white", margin={"l": 8, "r": 8, "t": 32, "b": 8})
-    config = {
-        "displaylogo": False,
-        "modeBarButtons": [["toImage"]],
-        "toImageButtonOptions": {"format": "svg"},
-    }
-    return Markup(chart.to_html(config=config, full_html=False, include_plotlyjs=False))
+    chart.update_layout(template="plotly_white", margin=MARGIN)
+    return Markup(chart.to_html(config=toolbar("chart"), full_html=False, include_plotlyjs=False))
 
 
 def _versions() -> dict[str, str]:

@@ -10,6 +10,7 @@ from ..composition.variants import METHODS
 from ..datasets import catalogue
 from ..datasets.records import Dataset
 from ..runtime.errors import ParellaError, UnavailableError
+from ..runtime.phrasing import figure
 from ..runtime.progress import Progress, silent, stage
 from ..stats.icc import intraclass
 from ..stats.ratings import Ratings
@@ -20,7 +21,7 @@ from .quoted import QuotedModel
 from .results import Row, Settings
 from .scoring import Scored, Scorer
 from .tables import percentage
-from .verdict import figure, interval
+from .verdict import interval
 
 MODELS = (quoted.TABLE_2, *quoted.TABLE_1)
 CREDIT = catalogue.ENTRIES[quoted.PAPER_SET].credit

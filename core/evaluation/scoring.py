@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
-import pandas as pd
-
 from ..composition.registry import PUBLIC
 from ..datasets.records import Dataset, Pair, no_ratings
 from ..runtime.errors import InputError, ParellaError, UnavailableError
 from ..runtime.files import digest
 from ..runtime.progress import Progress, silent, stage
+from ..stats.ratings import fingerprint
 from . import lemmas
 from .cache import CachedModel, cached_specs
 from .model import Model, Options, Scores
@@ -113,8 +112,7 @@ def job_key(source: str) -> str:
 
 def content_key(dataset: Dataset) -> str:
     """Changes with anything that a comparison shows of a dataset, such as a study's new rating."""
-    ratings = pd.util.hash_pandas_object(dataset.ratings, index=False).to_numpy().tobytes()
-    return digest(ratings, repr(replace(dataset, ratings=no_ratings())))
+    return digest(fingerprint(dataset.ratings), repr(replace(dataset, ratings=no_ratings())))
 
 
 def _scored(model: Model, scores: Scores) -> Scored:

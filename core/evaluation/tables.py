@@ -5,12 +5,14 @@ from itertools import combinations
 
 import pandas as pd
 
+from ..datasets.records import MODEL_LABELLED
+from ..runtime.phrasing import figure
 from ..stats.correlation import Method, correlation
 from ..stats.significance import ALPHA
 from .error_analysis import pair_columns
 from .latex import booktabs
 from .results import Comparison, Row
-from .verdict import MODEL_LABELLED, figure, how_tested, interval
+from .verdict import how_tested, interval
 
 _TITLES = {
     "id": "Pair",

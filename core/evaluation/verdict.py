@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from ..stats import coefficient
+from ..runtime.phrasing import figure
 from ..stats.significance import ALPHA
 from .results import Comparison, Row
 
-MODEL_LABELLED = "These ratings are model-labelled examples, and not evidence about any model."
 UNSCORED = (
     "Coverage is the share of pairs that a model can score. The others stay in at similarity 0, "
     "or with the lowest score where scores are not similarities."
@@ -24,14 +23,7 @@ LAYERS = (
     "The layers are not tested, and the best of many is high partly by luck: confirm a choice on "
     "other pairs."
 )
-WORDS = {"sentence": "Sentence", "verb": "Verb", "subj": "Subject", "obj": "Object"}
-
 _MOST_NAMED = 3
-
-
-def figure(value: float | None, digits: int = 2) -> str:
-    """A correlation as it is printed, with a dash where it is undefined."""
-    return "–" if value is None or np.isnan(value) else coefficient.figure(value, digits)
 
 
 def interval(low: float | None, high: float | None) -> str:

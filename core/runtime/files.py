@@ -34,6 +34,12 @@ def atomic(path: Path) -> Iterator[Path]:
             scratch.unlink()
 
 
+def identity(path: Path) -> tuple[Path, int, int]:
+    """A key for caching what was read from a file: it changes when the file does."""
+    status = path.stat()
+    return path.absolute(), status.st_size, status.st_mtime_ns
+
+
 def slug(name: str) -> str:
     """A user's name for something, reduced to what is safe in a file name or a header."""
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()

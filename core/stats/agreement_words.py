@@ -6,7 +6,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from .coefficient import Coefficient, counted, figure
+from ..runtime.phrasing import counted, figure
+from .coefficient import Coefficient
 from .icc import BELOW_CHANCE, Intraclass
 from .ratings import Ratings
 

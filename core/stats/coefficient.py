@@ -1,6 +1,8 @@
-"""A coefficient of agreement, which may be undefined, and how figures are written."""
+"""A coefficient of agreement, which may be undefined."""
 
 from dataclasses import dataclass
+
+from ..runtime.phrasing import figure
 
 TAIL = 0.025
 """What a 95% interval leaves out on each side."""
@@ -22,12 +24,3 @@ class Coefficient:
             return figure(self.value, digits)
         low = "−∞" if self.low is None else figure(self.low, digits)
         return f"{figure(self.value, digits)}, 95% CI [{low}, {figure(self.high, digits)}]"
-
-
-def figure(value: float, digits: int = 2) -> str:
-    """With a true minus sign, and none before a zero."""
-    return f"{value:z.{digits}f}".replace("-", "−")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

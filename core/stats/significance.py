@@ -55,7 +55,10 @@ def paired_tests(resampled: Bootstrap) -> PairedTests:
 
 
 def holm(p: Floats) -> Floats:
-    """Holm's (1979) step-down adjustment. A NaN is no test, and does not count."""
+    """Holm's (1979) step-down adjustment. A NaN is no test, and does not count.
+
+    pingouin has it too, but takes two seconds to import.
+    """
     order = np.argsort(p)
     remaining = np.isfinite(p).sum() - np.arange(len(p))
     adjusted = np.empty_like(p)

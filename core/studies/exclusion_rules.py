@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..runtime import limits
 from ..runtime.errors import FormatError, InputError, LimitError
-from ..stats.coefficient import counted, figure
+from ..runtime.phrasing import counted, figure
 from .rule_log import LoggedRule
 from .store import Store
 

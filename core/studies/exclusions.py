@@ -15,7 +15,7 @@ import pandas as pd
 from ..datasets.exported import Z_SCORED
 from ..datasets.records import Dataset
 from ..runtime.errors import InputError
-from ..stats.coefficient import counted, figure
+from ..runtime.phrasing import counted, figure
 from ..stats.raters import describe_raters
 from ..stats.ratings import Ratings, z_scores
 from .design import Kind

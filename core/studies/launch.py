@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
+import pandas as pd
+
 from ..datasets.records import Pair, Sentence
 from .design import Design
 
@@ -35,6 +37,11 @@ def launch_check(design: Design, lacking: Lacking | None = None) -> list[Finding
 def _wording(sentence: Sentence) -> str:
     """Without the differences that a rater would not weigh: case, spacing, a final stop."""
     return " ".join(re.sub(r"[.\s]+$", "", sentence.text).casefold().split())
+
+
+def findings_table(findings: list[Finding]) -> pd.DataFrame:
+    rows = [(str(found.problem), found.text, ", ".join(found.pairs)) for found in findings]
+    return pd.DataFrame(rows, columns=["To look at", "Text", "Pairs"])
 
 
 def _duplicates(pairs: Iterable[Pair]) -> Iterator[Finding]:

@@ -5,18 +5,15 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from ..datasets.exported import Z_SCORED
+from ..datasets.records import MODEL_LABELLED
+from ..runtime.phrasing import counted, figure
 from ..stats import alpha
 from ..stats.agreement import Agreement
-from ..stats.coefficient import counted, figure
 from .design import Design, Kind
 from .exclusion_rules import Criterion
 from .exclusions import Screening, Step
 from .quality import retest
 from .snapshot import Snapshot
-
-MODEL_LABELLED = (
-    "These ratings are model-labelled examples, not people's judgements, and are not evidence."
-)
 
 _REFERENCES = {
     "Shrout & Fleiss, 1979": "Shrout, P. E., & Fleiss, J. L. (1979). Intraclass correlations: Uses "

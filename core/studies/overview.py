@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ..stats.coefficient import counted
+from ..runtime.phrasing import counted
 from .design import Design
 from .records import Rater, State, Status, Study
 from .results import Progress

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ..stats.coefficient import counted, figure
+from ..runtime.phrasing import counted, figure
 from ..stats.raters import LEAST_SHARED
 from .design import Kind
 from .snapshot import Snapshot

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import pandas as pd
 
+from ..runtime.phrasing import counted, figure
 from ..stats.agreement import MOST_RATERS_PAIRED, Agreement
 from ..stats.agreement_words import MEANINGS
-from ..stats.coefficient import counted, figure
 from ..stats.raters import describe_raters, with_others
 from . import methods, quality
 from .design import Kind

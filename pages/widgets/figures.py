@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from core.runtime.charts import MARGIN, toolbar
 from core.runtime.files import slug
 from core.runtime.spreadsheets import csv_bytes
 
@@ -17,15 +18,9 @@ _SHOWN_WHOLE = 30
 def show_figure(figure: go.Figure, name: str, *, clickable: bool = False) -> list[Any]:
     """Draw a chart, whose camera button saves SVG. Returns the `customdata` of a clicked point."""
     # Set one by one, as `update_layout` takes a tenth of a page's time.
-    figure.layout.margin = {"l": 8, "r": 8, "t": 32, "b": 8}
+    figure.layout.margin = MARGIN
     figure.layout.dragmode = False
-    config = {
-        "displaylogo": False,
-        "displayModeBar": True,
-        "modeBarButtons": [["toImage"]],
-        "toImageButtonOptions": {"format": "svg", "filename": slug(name)},
-    }
-    key = f"figure-{name}"
+    key, config = f"figure-{name}", toolbar(slug(name))
     if not clickable:
         st.plotly_chart(figure, key=key, config=config)
         return []
@@ -69,3 +64,10 @@ def show_table(
         on_click="ignore",
     )
     return clicked
+
+
+def is_new_click(name: str, clicked: object) -> bool:
+    """A chart or a table keeps its selection, and must not undo what the user chose since."""
+    before = st.session_state.get(f"clicked-{name}")
+    st.session_state[f"clicked-{name}"] = clicked
+    return clicked not in (None, [], before)

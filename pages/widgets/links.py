@@ -23,5 +23,5 @@ def link(page: str, label: str, **query: str) -> None:
 
 
 def address(page: str, **query: str) -> str:
-    """A relative address, for a link in a table."""
+    """A relative address, for a link in HTML."""
     return f"{page}?{urlencode(query)}"

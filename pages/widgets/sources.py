@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.datasets import catalogue, uploads
 from core.datasets.options import ReadOptions
-from core.datasets.records import Credit, Dataset
+from core.datasets.records import MODEL_LABELLED, Credit, Dataset
 from core.evaluation import sources
 from core.runtime import settings
 from core.runtime.errors import AccessError, InputError, ParellaError, UnavailableError
@@ -127,8 +127,8 @@ def _credit(credit: Credit) -> str:
 def _describe(dataset: Dataset) -> None:
     st.caption(f"{dataset.counts()}. {_credit(dataset.credit) if dataset.credit else ''}")
     if dataset.model_labelled:
-        st.warning(catalogue.MODEL_LABELLED)
-    notices = [notice for notice in dataset.notices if notice != catalogue.MODEL_LABELLED]
+        st.warning(MODEL_LABELLED)
+    notices = [notice for notice in dataset.notices if notice != MODEL_LABELLED]
     if len(notices) < _FOLDED_FROM:
         show_notices(notices)
     else:

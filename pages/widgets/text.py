@@ -6,7 +6,6 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from core.runtime.chart_text import chart_text as chart_text
 from core.runtime.errors import ParellaError
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")

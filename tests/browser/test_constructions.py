@@ -39,7 +39,7 @@ def test_a_visitor_finds_every_view_full(visitor):
     expect(visitor.locator("input[type=file]")).to_have_count(0)
 
 
-def test_the_owner_learns_a_grammar_and_its_words_stay_text(owner, visitor, tmp_path):
+def test_the_owner_learns_a_grammar_and_its_words_stay_text(owner, visitor, served, tmp_path):
     markup = "<i>*the*</i>"
     content = conllu(toy_lines(1500)).replace("\tthe\t", f"\t{markup}\t")
     (tmp_path / "toy.conllu").write_text(content, encoding="utf-8")
@@ -57,3 +57,10 @@ def test_the_owner_learns_a_grammar_and_its_words_stay_text(owner, visitor, tmp_
 
     visitor.goto("constructions?grammar=toys")
     expect(visitor.get_by_text("(English Wikipedia)")).to_be_visible()
+    expect(visitor.get_by_role("button", name="Remove")).to_have_count(0)
+
+    owner.get_by_role("button", name="Remove toys").click()
+    owner.get_by_role("button", name="Remove it").click()
+    expect(owner.get_by_text("(English Wikipedia)")).to_be_visible()
+    assert registry.own_names("grammars") == []
+    assert not list(served.home.glob("examples/*"))

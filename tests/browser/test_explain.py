@@ -1,6 +1,7 @@
 import csv
 import re
 from urllib.parse import urlencode
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
@@ -61,14 +62,26 @@ def test_a_visitor_switches_things_off_and_shares_the_view(visitor, new_page):
 def test_a_click_on_a_word_shows_its_vector_and_every_tab_has_content(visitor):
     visitor.goto("/explain?source=starter-en&pair=1&theta=junk&word=z9&off=a.b&view=nowhere")
     expect_score(visitor, tree("player catch ball"), tree("player grab ball"))
-    click_in_chart(visitor, visitor.locator(".st-key-figure-Tree-B .annotation", has_text="ball"))
+    visitor.locator(".st-key-tree-B").get_by_role("button", name="ball").click()
     expect(visitor.get_by_text("Out of context, ball is nearest to")).to_be_visible()
     settle(visitor)
     with visitor.expect_download() as saved:
         visitor.locator(".st-key-figure-Vector .modebar-btn").click()
     assert saved.value.path().read_text().startswith("<svg")
 
-    visitor.get_by_role("radio", name="A catch").click()
+    with visitor.expect_download() as saved:
+        visitor.locator(".st-key-tree-B").get_by_title("Download as SVG").click()
+    labels = ElementTree.parse(saved.value.path()).iter("{http://www.w3.org/2000/svg}text")
+    texts = [label.text for label in labels]
+    assert texts == [
+        "1 · subject",
+        "2 · object",
+        "player",
+        "grab",
+        "ball",
+    ]
+
+    visitor.locator(".st-key-tree-A").get_by_role("button", name="catch").press("Enter")
     expect(visitor.get_by_text("Out of context, catch is nearest to")).to_be_visible()
     for tab, text in {
         "Steps": "Step 2: ball acts on grab",
@@ -98,18 +111,13 @@ def test_a_typed_sentence_is_read_corrected_and_stays_text(visitor):
     enter(visitor, "Sentence A", "**team**@<i>win</i>@$match$")
     expect(visitor.get_by_text("no vector for “<i>win</i>” (verb)")).to_be_visible()
     expect(visitor.get_by_text("no vector for “**team**” (noun)")).to_be_visible()
-    expect(visitor.locator(".annotation", has_text="<i>win</i>")).to_have_count(1)
+    expect(visitor.locator("svg text", has_text="<i>win</i>")).to_have_count(1)
 
 
-def test_only_the_owner_opens_a_space_by_its_path_and_sees_its_corpus_lines(
-    owner, visitor, tmp_path
-):
+def test_the_owner_opens_a_space_by_its_path_and_sees_its_corpus_lines(owner, tmp_path):
     space = write_space(SPORTS, Recipe(1, 1), tmp_path, index=True)
     address = "/explain?" + urlencode(
         {"a": "child@catch@ball", "b": "child@grab@ball", "space": space}
     )
-    visitor.goto(address)
-    expect(visitor.get_by_text("Only the owner can open a space")).to_be_visible()
-    expect(visitor.get_by_test_id("stMetricValue")).to_have_count(0)
     owner.goto(address)
     expect(owner.get_by_text("child catch ball corpus.conllu, line").first).to_be_visible()

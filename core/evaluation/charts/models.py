@@ -7,14 +7,14 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ...runtime import palette
-from ...runtime.chart_text import chart_text
+from ...runtime.charts import LEGEND_BELOW, chart_text
+from ...runtime.phrasing import figure
 from ...stats.correlation import Floats
 from ...stats.significance import ALPHA
 from ..error_analysis import among_models
 from ..results import Comparison, Row
-from ..verdict import figure, interval, p_value
+from ..verdict import interval, p_value
 
-LEGEND_BELOW = {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"}
 _LINE_HEIGHT = 24
 _SHADES = [palette.ORANGE, "#EEEEEE", palette.SKY]
 """From −1 to 1. All are light, so that one ink shows on them, on a dark page too."""

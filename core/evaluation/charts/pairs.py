@@ -7,11 +7,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ...runtime import palette
-from ...runtime.chart_text import chart_text
+from ...runtime.charts import LEGEND_BELOW, chart_text
+from ...runtime.phrasing import figure
 from ..results import Comparison, Row
 from ..shares import shares_table
-from ..verdict import figure
-from .models import LEGEND_BELOW
 
 _MANY_PAIRS = 1_000
 
@@ -24,12 +23,7 @@ def scatter_chart(comparison: Comparison, row: Row, positions: Sequence[int]) ->
     chart = go.Figure()
     for scored, name, symbol, colour in (
         (True, "Scored", "circle", palette.model_colour(row.model)),
-        (
-            False,
-            f"Not scored: counts as {floor}",
-            "x",
-            palette.GREY,
-        ),
+        (False, f"Not scored: counts as {floor}", "x", palette.GREY),
     ):
         shown = [position for position in positions if covered[position] == scored]
         chart.add_scatter(

@@ -30,6 +30,11 @@ class Profile:
     layers: pd.DataFrame
     """`word`, `subword`, `layer` and `similarity`."""
     notices: tuple[str, ...]
+    is_precomputed: bool
+
+    @property
+    def main_word(self) -> str:
+        return "verb" if "verb" in self.paper else "sentence"
 
     def by_layer(self, subword: str) -> pd.DataFrame:
         """A row for each word, in plain words, and a column for each layer."""
@@ -50,8 +55,9 @@ def find_profile(name: str, pair: Pair) -> Profile | None:
     """From the precomputed scores, or from any set that this model has scored."""
     for options in _SWEEPS:
         model = BertModel(name, options)
-        if scores := model.precomputed([pair]) or cache.find_pair(model, pair):
-            return _profile(pair, scores)
+        shipped = model.precomputed([pair])
+        if scores := shipped or cache.find_pair(model, pair):
+            return _profile(pair, scores, is_precomputed=shipped is not None)
     return None
 
 
@@ -69,7 +75,7 @@ def score_profile(
     cache.CachedModel(BertModel(name, _SWEEPS[0])).score([Pair("1", a, b)], progress)
 
 
-def _profile(pair: Pair, scores: Scores) -> Profile:
+def _profile(pair: Pair, scores: Scores, is_precomputed: bool) -> Profile:
     scored = [variant for variant in scores.variants if np.isfinite(variant.values[0])]
     values = {variant.name: float(variant.values[0]) for variant in scored}
     paper = {word: values[word] for word in LABELS if word in values}
@@ -77,7 +83,8 @@ def _profile(pair: Pair, scores: Scores) -> Profile:
         [(at.word, at.subword, at.layer, values[v.name]) for v in scored if (at := v.point)],
         columns=["word", "subword", "layer", "similarity"],
     )
-    return Profile(paper, {word: _compared(pair, word) for word in paper}, layers, scores.notices)
+    words = {word: _compared(pair, word) for word in paper}
+    return Profile(paper, words, layers, scores.notices, is_precomputed)
 
 
 def _compared(pair: Pair, word: str) -> str:

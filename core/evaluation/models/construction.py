@@ -14,7 +14,8 @@ from ...runtime.files import digest
 from ...runtime.progress import Progress, silent
 from ..model import Options, Scores, Variant
 
-RECIPE = "1"
+VERSION = "1"
+"""Raise it when a change to the code changes a score, so that cached ones are not reused."""
 NAMED_WORDS = 12
 
 
@@ -32,7 +33,7 @@ class ConstructionModel:
         return f"Constructions ({Path(self.grammar).name})"
 
     def fingerprint(self) -> str:
-        return digest("cxg", RECIPE, registry.fingerprint(self.grammar), self.options.parser)
+        return digest("cxg", VERSION, registry.fingerprint(self.grammar), self.options.parser)
 
     def score(self, pairs: Sequence[Pair], progress: Progress = silent) -> Scores:
         # These import numba, which cached scores do without.

@@ -17,6 +17,7 @@ from ...datasets.table import Table, read_table, rows_named
 from ...runtime.decoding import read_bytes
 from ...runtime.errors import InputError
 from ...runtime.files import digest
+from ...runtime.phrasing import listed, shortened
 from ...runtime.progress import Progress, silent
 from ..model import Scores, Variant
 
@@ -71,7 +72,7 @@ def read_scores(table: Table, pairs: Sequence[Pair]) -> Scores:
         notices.append(f"{table.name} has no ids or sentences, so its rows were taken in order.")
     empty = [heading for heading in table.header if all(map(is_missing, table.column(heading)))]
     if human or empty:
-        notices.append(f"Not taken as a system's scores: {headers.listed(human + empty)}.")
+        notices.append(f"Not taken as a system's scores: {listed(human + empty)}.")
     notices += _unmatched(table, rows, pairs)
     variants = []
     for heading, values in columns.items():
@@ -105,16 +106,15 @@ def _check_columns(table: Table, columns: Sequence[str], human: Sequence[str]) -
             _LAYOUT,
         )
     if not columns:
-        but = f" but for {headers.listed(human)}, which names people's ratings" if human else ""
+        but = f" but for {listed(human)}, which names people's ratings" if human else ""
         raise InputError(
-            f"{table.name} has no column of scores{but}. Its columns are "
-            f"{headers.listed(table.header)}.",
+            f"{table.name} has no column of scores{but}. Its columns are {listed(table.header)}.",
             _LAYOUT,
         )
     for heading in columns:
         if table.written.count(table.as_written(heading)) > 1 and table.as_written(heading):
             raise InputError(
-                f"{table.name} has two columns called {headers.listed([heading])}.",
+                f"{table.name} has two columns called {listed([heading])}.",
                 "Give each system a heading of its own.",
             )
 
@@ -145,13 +145,13 @@ def _by_id(
         if row is not None and sentences and sentences[row] != _texts(pair.a.text, pair.b.text):
             raise InputError(
                 f"{table.at(row)}: these are not the sentences of pair {pair.id}, which begins "
-                f"“{headers.shortened(pair.a.text)}”.",
+                f"“{shortened(pair.a.text)}”.",
                 "Remove the ids to match rows by sentence, or the sentences to match them by id.",
             )
     strange = next((row for row, cell in enumerate(given) if cell not in known), None)
     if strange is not None and None in rows and not sentences:
         raise InputError(
-            f"{table.at(strange)}: no pair has the id “{headers.shortened(ids[strange])}”, and "
+            f"{table.at(strange)}: no pair has the id “{shortened(ids[strange])}”, and "
             f"pair {pairs[rows.index(None)].id} has no row. The ids may be shifted.",
             f"Use the pairs' own ids, which begin with {pairs[0].id}, or add their sentences.",
         )
@@ -196,7 +196,7 @@ def _by_order(table: Table, pairs: Sequence[Pair]) -> list[int | None]:
         for row, cell in enumerate(column):
             if (text := _texts(cell)) <= known and not text <= sides[row]:
                 raise InputError(
-                    f"{table.at(row)}: “{headers.shortened(cell)}” belongs to another pair, so the "
+                    f"{table.at(row)}: “{shortened(cell)}” belongs to another pair, so the "
                     "rows are not in the pairs' order.",
                     "Add an id column, or both sentences of each pair.",
                 )
@@ -206,7 +206,7 @@ def _by_order(table: Table, pairs: Sequence[Pair]) -> list[int | None]:
 def _unmatched(table: Table, rows: Sequence[int | None], pairs: Sequence[Pair]) -> list[str]:
     notices = []
     if unscored := [pair.id for pair, row in zip(pairs, rows, strict=True) if row is None]:
-        notices.append(f"{table.name} has no row for these pairs: {headers.listed(unscored)}.")
+        notices.append(f"{table.name} has no row for these pairs: {listed(unscored)}.")
     if unused := sorted(set(range(len(table.numbers))).difference(rows)):
         numbers = [table.numbers[row] for row in unused]
         notices.append(f"Skipped {rows_named(numbers)} of {table.name}: no such pair.")

@@ -4,8 +4,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from core.runtime import palette
+from core.runtime.charts import chart_text
 from core.stats.coefficient import Coefficient
-from pages.widgets.text import chart_text
 
 _HEIGHT = 320
 _BAND = "rgba(86, 180, 233, 0.45)"

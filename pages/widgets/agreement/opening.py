@@ -16,7 +16,7 @@ from core.studies.exclusions import Screening, screen, screen_study
 from core.studies.review import Review
 from core.studies.snapshot import take_snapshot
 from core.studies.store import open_store
-from pages.widgets import access, links
+from pages.widgets import access, address, links
 from pages.widgets.text import plain
 
 _PARAMETERS = ("without", "min_correlation", "z_scores")
@@ -89,16 +89,10 @@ def _choose_scale(design: Design) -> str:
         for scale in design.scales
         for measure, side in zip(scale.measures, "AB", strict=False)
     }
-    asked = st.query_params.get("question", "")
-    st.session_state["scale"] = asked if asked in labels else next(iter(labels))
-    return st.selectbox(
-        "Scale",
-        list(labels),
-        format_func=labels.__getitem__,
-        key="scale",
-        on_change=lambda: st.query_params.update(question=st.session_state["scale"]),
-        width=320,
-    )
+    chosen = address.get("question") if address.get("question") in labels else next(iter(labels))
+    bound = address.bind("question", chosen)
+    st.selectbox("Scale", list(labels), format_func=labels.__getitem__, width=320, **bound)
+    return chosen
 
 
 @st.cache_resource(max_entries=16, show_spinner="Measuring agreement…")

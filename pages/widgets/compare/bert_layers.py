@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.bert.views import LABELS
 from core.evaluation import verdict
 from core.evaluation.charts.models import layer_chart
 from pages.widgets import access
@@ -19,8 +20,7 @@ def show_layers(view: View, request: Request) -> None:
         _offer_sweep(request)
         return
     sweeps = {
-        f"{model.label}: {verdict.WORDS[word]}": (model.spec, word)
-        for model, word in comparison.sweeps
+        f"{model.label}: {LABELS[word]}": (model.spec, word) for model, word in comparison.sweeps
     }
     verb = next((at for at, (_, word) in enumerate(sweeps.values()) if word == "verb"), 0)
     name = st.selectbox("Vector", list(sweeps), index=verb, width=400)

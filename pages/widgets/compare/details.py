@@ -11,8 +11,9 @@ from core.evaluation.results import Row
 from core.runtime.files import slug
 from pages.widgets.compare import bert_layers, errors, mixture
 from pages.widgets.compare.choices import Request
-from pages.widgets.compare.view import FOCUS, View, is_new_click, put_row
-from pages.widgets.figures import show_table
+from pages.widgets.compare.view import FOCUS, View, put_row
+from pages.widgets.figures import is_new_click, show_table
+from pages.widgets.tabs import show_tabs
 from pages.widgets.text import plain, show_notices
 
 _TAB = "compare-tab"
@@ -37,11 +38,7 @@ def show_details(view: View, row: Row, request: Request) -> None:
 
     if asked := st.session_state.pop(f"{_TAB}-next", None):
         st.session_state[_TAB] = asked
-    tabs = st.tabs(list(parts), key=_TAB, on_change="rerun")
-    for tab, show in zip(tabs, parts.values(), strict=True):
-        if tab.open:
-            with tab:
-                show()
+    show_tabs(parts, _TAB)
 
 
 def _show_results(view: View) -> None:

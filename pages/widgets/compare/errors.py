@@ -5,8 +5,8 @@ import streamlit as st
 from core.evaluation import error_analysis, tables, verdict
 from core.evaluation.charts.models import difference_chart, similarity_chart
 from core.evaluation.results import Row
-from pages.widgets.compare.view import NUMBERS, View, is_new_click, put_row
-from pages.widgets.figures import show_figure, show_table
+from pages.widgets.compare.view import NUMBERS, View, put_row
+from pages.widgets.figures import is_new_click, show_figure, show_table
 from pages.widgets.text import plain
 
 _FIRST, _SECOND = "compare-first", "compare-second"

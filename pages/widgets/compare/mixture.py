@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from core.evaluation import shares, verdict
+from core.evaluation import shares
 from core.evaluation.charts.pairs import shares_chart
 from core.evaluation.results import MIX
+from core.runtime.phrasing import figure
 from pages.widgets.compare.view import NUMBERS, View
 from pages.widgets.figures import show_figure, show_table
 from pages.widgets.text import show_notices
@@ -21,9 +22,9 @@ def show_mixture(view: View) -> None:
         format_func=lambda at: f"{pairs[at].id}: {pairs[at].a.text} / {pairs[at].b.text}",
     )
     st.markdown(
-        f"The mixture gives this pair **{verdict.figure(mixture.values[position])}**: the mean of "
-        f"all ratings, {verdict.figure(mixture.base)}, plus these shares. Its raters’ mean is "
-        f"{verdict.figure(comparison.ratings[position])}."
+        f"The mixture gives this pair **{figure(mixture.values[position])}**: the mean of "
+        f"all ratings, {figure(mixture.base)}, plus these shares. Its raters’ mean is "
+        f"{figure(comparison.ratings[position])}."
     )
     show_figure(shares_chart(comparison, position), "shares of a score")
     if st.button("Explain this pair"):

@@ -8,8 +8,8 @@ from core.evaluation import verdict
 from core.evaluation.charts.models import correlation_chart
 from core.evaluation.charts.pairs import scatter_chart
 from core.evaluation.results import Row
-from pages.widgets.compare.view import FOCUS, View, is_new_click, put_row
-from pages.widgets.figures import show_figure
+from pages.widgets.compare.view import FOCUS, View, put_row
+from pages.widgets.figures import is_new_click, show_figure
 
 
 def show_overview(view: View) -> Row:

@@ -72,10 +72,3 @@ def row_key(row: Row) -> str:
 def put_row(key: str, row: Row) -> None:
     """Make `choose_row` with this key show a row, from when it is next drawn."""
     st.session_state[f"{key}-chosen"] = row_key(row)
-
-
-def is_new_click(name: str, clicked: object) -> bool:
-    """A chart or a table keeps its selection, and must not undo what the user chose since."""
-    before = st.session_state.get(f"compare-clicked-{name}")
-    st.session_state[f"compare-clicked-{name}"] = clicked
-    return clicked not in (None, [], before)

@@ -4,11 +4,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.cxg import browsing, examples, registry
+from core.cxg import browsing, examples, registry, uploads
 from core.cxg.examples import Examples
 from core.cxg.grammar import Grammar
 from core.cxg.slots import Kind
+from core.runtime.files import identity
 from pages.widgets import access
+from pages.widgets.actions import offer_removal
 from pages.widgets.constructions import slots
 from pages.widgets.constructions.choice import addressed_text
 from pages.widgets.text import plain, user_errors
@@ -33,6 +35,13 @@ def show_browser(name: str, grammar: Grammar) -> None:
     with st.expander("How this grammar was learned"):
         facts = browsing.facts(grammar)
         st.markdown("\n".join(f"- **{label}:** {plain(value)}" for label, value in facts))
+    if access.is_owner() and name in registry.own_names("grammars"):
+        offer_removal(name, "The grammar and its examples are deleted.", _remove)
+
+
+def _remove(name: str) -> None:
+    uploads.remove_grammar(name)
+    st.query_params.clear()
 
 
 def _show_list(name: str, grammar: Grammar) -> int | None:
@@ -89,7 +98,7 @@ def _show_examples(name: str, number: int) -> None:
     kept = examples.corpus_examples_path(name)
     corpus = None
     if access.is_owner() and kept.exists():
-        corpus = _corpus_examples(name, str(kept), kept.stat().st_mtime_ns)
+        corpus = _corpus_examples(name, identity(kept))
     if corpus and (found := corpus.of(number)):
         st.markdown("**In the corpus**")
         slots.show_examples(found)
@@ -104,7 +113,7 @@ def _show_examples(name: str, number: int) -> None:
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
-def _corpus_examples(name: str, path: str, modified: int) -> Examples | None:
+def _corpus_examples(name: str, file: tuple[Path, int, int]) -> Examples | None:
     return examples.corpus_examples(name)
 
 

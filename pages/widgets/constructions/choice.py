@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from core.cxg import registry
-from pages.widgets import access
+from pages.widgets import access, address
 
 VIEWS = {
     "browse": "Browse",
@@ -14,6 +14,7 @@ VIEWS = {
     "counts": "Counts per text",
     "learn": "Learn a grammar",
 }
+_OF_THE_GRAMMAR = dict.fromkeys(("construction", "find", "text"))
 _TITLES = {"en-wiki": "English (en-wiki)", "gl-parlamint": "Galician (gl-parlamint)"}
 
 
@@ -25,49 +26,37 @@ def pick_grammar() -> str:
     if name not in names and owner:
         names.append(name)
     refused = name not in names
-    st.session_state["grammar"] = name = names[0] if refused else name
+    name = names[0] if refused else name
     st.selectbox(
         "Grammar",
         names,
         format_func=lambda name: _TITLES.get(name) or Path(name).name,
-        key="grammar",
-        on_change=lambda: open_grammar(st.session_state["grammar"] or names[0]),
         accept_new_options=owner,
         help="Choose one, or type the path of a grammar's file." if owner else None,
         width=260,
+        **address.bind("grammar", name, lambda picked: {**_OF_THE_GRAMMAR, "grammar": picked}),
     )
     if refused:
         st.toast("Only the owner can open that grammar.")
     return name
 
 
-def open_grammar(name: str) -> None:
-    st.query_params["grammar"] = name
-    for stale in ("construction", "find", "text"):
-        st.query_params.pop(stale, None)
-
-
 def pick_view() -> str:
-    asked = st.query_params.get("view", "")
-    st.session_state["view"] = view = asked if asked in VIEWS else "browse"
+    view = address.get("view") if address.get("view") in VIEWS else "browse"
     st.segmented_control(
         "View",
         list(VIEWS),
         format_func=VIEWS.__getitem__,
-        key="view",
-        on_change=lambda: st.query_params.update(view=st.session_state["view"] or view),
+        required=True,
         label_visibility="collapsed",
+        **address.bind("view", view),
     )
     return view
 
 
 def addressed_text(label: str, parameter: str, default: str, limit: int, hint: str = "") -> str:
-    """A text box whose value is in the address."""
-    key = f"constructions-{parameter}"
-    st.session_state[key] = st.query_params.get(parameter, default)[:limit]
-    return st.text_input(
-        label,
-        key=key,
-        placeholder=hint,
-        on_change=lambda: st.query_params.update({parameter: st.session_state[key]}),
-    )
+    """A text box whose value is in the address. A space stands for one that was emptied."""
+    text = address.get(parameter, default).strip()[:limit]
+    bound = address.bind(parameter, text, lambda typed: {parameter: typed or " "})
+    st.text_input(label, placeholder=hint, **bound)
+    return text

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.cxg import uploads
+from core.cxg import registry, uploads
 from core.cxg.grammar import Score, Search
 from core.cxg.uploads import Request
 from pages.widgets import access, links
@@ -41,7 +41,7 @@ def show_learner() -> None:
 
 def _show_status() -> None:
     job = show_job(uploads.JOB)
-    if job and job.status == "done" and isinstance(job.result, dict):
+    if job and isinstance(job.result, dict) and job.result["name"] in registry.available_grammars():
         name = job.result["name"]
         st.success(f"Learned {plain(name)}: {job.result['constructions']:,} constructions.")
         show_notices(job.result["notices"])

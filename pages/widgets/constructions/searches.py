@@ -5,9 +5,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.cxg import registry, tables
-from core.cxg.comparison import COMPARISON, MEASURES, Comparison, p_text
+from core.cxg.comparison import COMPARISON, MEASURES, Comparison
 from core.cxg.grammar import Score, Search
 from core.runtime import palette
+from core.runtime.charts import LEGEND_ABOVE
 from pages.widgets import access
 from pages.widgets.constructions import slots
 from pages.widgets.figures import show_figure, show_table
@@ -15,7 +16,7 @@ from pages.widgets.text import plain, show_notices
 
 _COLOURS = dict(zip(Search, palette.SIDES, strict=True))
 _PART_COLOURS = (palette.PURPLE, palette.GREEN, palette.GREY)
-_LEGEND = {"orientation": "h", "y": 1.0, "yanchor": "bottom", "traceorder": "normal"}
+_LEGEND = LEGEND_ABOVE | {"traceorder": "normal"}
 
 
 def show_searches(name: str) -> None:
@@ -59,12 +60,8 @@ def _show_compression(comparison: Comparison) -> None:
     with parts:
         st.subheader("Where the bits go", anchor=False)
         show_figure(_parts_figure(comparison), "parts of the score")
-    rows = [
-        (MEASURES[measure], f"{one.frequency:.2%}", f"{one.association:.2%}", p_text(one.p))
-        for measure, one in comparison.verdicts.items()
-    ]
     header = ["The same two grammars, by", "Frequency", "Association", "p"]
-    show_table(pd.DataFrame(rows, columns=header), "compression")
+    show_table(pd.DataFrame(comparison.verdict_rows(), columns=header), "compression")
 
 
 def _tests_figure(comparison: Comparison) -> go.Figure:

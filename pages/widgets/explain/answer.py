@@ -6,11 +6,11 @@ import streamlit as st
 
 from core.composition import reasons
 from core.composition.best import CHOSEN_ON
-from core.composition.explanation import score_of
-from core.composition.incremental import Composer, Settings
+from core.composition.incremental import Settings
 from core.evaluation.models.bert import MBERT
 from core.evaluation.models.bert_profile import find_profile
-from pages.widgets.explain import address, trees, what_if
+from pages.widgets import address
+from pages.widgets.explain import parameters, trees, what_if
 from pages.widgets.explain.view import View, emphasised
 from pages.widgets.text import plain, show_notices
 
@@ -51,9 +51,7 @@ def _figures(view: View) -> None:
     with st.container(horizontal=True, gap="medium"):
         change = None
         if is_changed:
-            usual = score_of(
-                Composer(view.space, Settings()), explanation.method, explanation.trees
-            )
+            usual = explanation.usual_score()
             if not math.isnan(explanation.score - usual):
                 change = f"{explanation.score - usual:+.3f} from {usual:.3f}"
         label = "Score, with your changes" if is_changed else "Score"
@@ -65,10 +63,9 @@ def _figures(view: View) -> None:
             width="content",
         )
         if (profile := find_profile(MBERT, view.pair)) and profile.paper:
-            word = "verb" if "verb" in profile.paper else "sentence"
             st.metric(
-                f"mBERT, {word}" + " (precomputed)" * ("precomputed" in " ".join(profile.notices)),
-                _figure(profile.paper[word]),
+                f"mBERT, {profile.main_word}" + " (precomputed)" * profile.is_precomputed,
+                _figure(profile.paper[profile.main_word]),
                 help=plain(" ".join(["BERT's cosines run higher than these.", *profile.notices])),
                 width="content",
             )
@@ -81,7 +78,7 @@ def _figures(view: View) -> None:
         with st.container(width="content"):
             what_if.show_what_if(explanation)
             if is_changed:
-                st.button("Undo changes", on_click=address.put, kwargs=address.WHAT_IF)
+                st.button("Undo changes", on_click=address.put, kwargs=parameters.WHAT_IF)
 
 
 def _figure(value: float) -> str:

@@ -7,21 +7,21 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from core.runtime import palette
-from pages.widgets.text import chart_text
+from core.runtime.charts import LEGEND_ABOVE, chart_text
 
 Spec = dict[str, Any]
 Name = Callable[[int], str]
 """From a column to its context's name, escaped by `italic`."""
 
 _BAR_PIXELS = 26
-_LEGEND = {"orientation": "h", "yanchor": "bottom", "y": 1.0, "xanchor": "right", "x": 0.9}
+_LEGEND = LEGEND_ABOVE | {"xanchor": "right", "x": 0.9}
 
 
 def italic(word: str) -> str:
     return f"<i>{chart_text(word)}</i>"
 
 
-def figure_of(data: list[Spec], layout: Spec) -> go.Figure:
+def _figure(data: list[Spec], layout: Spec) -> go.Figure:
     """Plotly's check of every property would take half of a redraw's time."""
     return go.Figure(data, layout, _validate=False)
 
@@ -36,14 +36,14 @@ def contributions_figure(table: pd.DataFrame, name_of: Name, chosen: int) -> go.
         for row, value in enumerate(table["contribution"])
     ]
     layout["xaxis"]["range"] = [0, table["contribution"].max() * 1.18]
-    return figure_of([bars], layout)
+    return _figure([bars], layout)
 
 
 def vector_figure(table: pd.DataFrame, name_of: Name, colour: str, is_composed: bool) -> go.Figure:
     bars = [_bars(table["after"], name_of, "In this sentence", colour)]
     if is_composed:
         bars.append(_bars(table["before"], name_of, "Out of context", palette.GREY))
-    return figure_of(bars, _layout(len(table), "Weight in the vector"))
+    return _figure(bars, _layout(len(table), "Weight in the vector"))
 
 
 def difference_figure(
@@ -57,7 +57,7 @@ def difference_figure(
         for half, name, colour in zip(halves, names, colours, strict=True)
     ]
     layout = _layout(len(table), "Difference in weight")
-    return figure_of(bars, layout | {"barmode": "overlay", "showlegend": True})
+    return _figure(bars, layout | {"barmode": "overlay", "showlegend": True})
 
 
 def _bars(values: "pd.Series[float]", name_of: Name, name: str, colour: str) -> Spec:

@@ -8,11 +8,11 @@ import streamlit as st
 from core.composition import depfunc, registry
 from core.composition.space import Space
 from core.datasets.records import Dataset, Pair, Sentence
-from core.evaluation.lemmas import language_of
+from core.evaluation.lemmas import language_of_text
 from core.runtime import limits
 from core.runtime.errors import AccessError, InputError, UnavailableError
-from pages.widgets import access, links
-from pages.widgets.explain import address
+from pages.widgets import access, address, links
+from pages.widgets.explain import parameters
 from pages.widgets.sources import pick_source
 from pages.widgets.text import plain
 
@@ -65,7 +65,7 @@ def choose() -> Choice:
 
 
 def _switch_mode(mode: str) -> dict[str, address.Change]:
-    cleared = {**address.OF_THE_PAIR, **_CORRECTIONS, "a": None, "b": None}
+    cleared = {**parameters.OF_THE_PAIR, **_CORRECTIONS, "a": None, "b": None}
     if mode == _FROM_A_SET:
         return dict(cleared)
     example = {"source": None, "pair": None, "a": _EXAMPLE[0], "b": _EXAMPLE[1]}
@@ -79,7 +79,7 @@ def _type_pair() -> Pair:
         def retype(text: str, side: str = side) -> dict[str, address.Change]:
             stale = dict.fromkeys((f"lemmas_{side}", f"pattern_{side}"))
             # A space keeps the parameter, and so the mode, while the field is empty.
-            return {**address.OF_THE_PAIR, **stale, side: text or " "}
+            return {**parameters.OF_THE_PAIR, **stale, side: text or " "}
 
         texts.append(address.get(side).strip())
         st.text_input(
@@ -111,7 +111,7 @@ def _pick_pair(languages: dict[str, str]) -> tuple[str, Dataset, Pair]:
         if len(ids) <= _LISTED_PAIRS
         else f"The {_LISTED_PAIRS:,} pairs around this one. Type a word to search them.",
         **address.bind(
-            "pair", chosen, lambda id_: {**address.OF_THE_PAIR, "source": source, "pair": id_}
+            "pair", chosen, lambda id_: {**parameters.OF_THE_PAIR, "source": source, "pair": id_}
         ),
     )
     return source, dataset, pairs[chosen]
@@ -128,7 +128,7 @@ def _short(pair: Pair) -> str:
 def _pick_space(source: str, dataset: Dataset, pair: Pair, languages: dict[str, str]) -> str:
     names = list(languages)
     sample = " ".join(f"{pair.a.text} {pair.b.text}" for pair in dataset.pairs[:20])
-    language = dataset.language or _guess_language(sample)
+    language = dataset.language or language_of_text(sample)
     fitting = [name for name in names if language and languages[name] == language]
     asked = address.get("space")
     if asked and asked not in names:
@@ -142,7 +142,7 @@ def _pick_space(source: str, dataset: Dataset, pair: Pair, languages: dict[str, 
 
     def switch(picked: str) -> dict[str, address.Change]:
         here = {"source": source, "pair": pair.id} if source else {}
-        return {**address.WHAT_IF, **here, "context": None, "space": picked}
+        return {**parameters.WHAT_IF, **here, "context": None, "space": picked}
 
     st.selectbox("Space", names, **address.bind("space", name, switch))
     if language and languages.get(name, "") not in (language, ""):
@@ -176,8 +176,3 @@ def _languages() -> dict[str, str]:
             origin = depfunc.origin() if is_authors else registry.read_summary(name).origin
             languages[name] = origin.language
     return languages
-
-
-@st.cache_data(max_entries=64, show_spinner=False)
-def _guess_language(text: str) -> str:
-    return language_of(Dataset("sample", (Pair("1", Sentence(text), Sentence("")),)))

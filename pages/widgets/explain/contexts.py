@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from core.composition.explanation import SIDES
-from pages.widgets.explain import address, charts
+from pages.widgets.explain import charts, parameters
 from pages.widgets.explain.evidence import show_bars, show_evidence, show_rows
 from pages.widgets.explain.view import View, emphasised, in_colour
 
@@ -20,7 +20,7 @@ def show_contexts(view: View) -> None:
             "the recommended recipe backs off where the paper's equations leave nothing."
         )
         return
-    asked = address.contexts(view.space, "context")
+    asked = parameters.contexts(view.space, "context")
     row = explanation.row_for(asked[0]) if asked else None
     chosen = int(table.index[0]) if row is None else row
     name_of = partial(explanation.method.describe, view.space, mark=charts.italic)

@@ -1,6 +1,5 @@
 """One context's evidence: counts, association, the members that brought it in, corpus lines."""
 
-import html
 from collections.abc import Callable, Sequence
 
 import pandas as pd
@@ -10,10 +9,12 @@ import streamlit as st
 from core.composition import registry, words
 from core.composition.trace import Trace
 from core.corpus.relations import Word
-from pages.widgets.explain import address
+from pages.widgets import address
+from pages.widgets.corpus_lines import show_corpus_lines
+from pages.widgets.explain import parameters
 from pages.widgets.explain.view import View, emphasised
 from pages.widgets.explain.what_if import switch_off
-from pages.widgets.figures import show_figure, show_table
+from pages.widgets.figures import is_new_click, show_figure, show_table
 from pages.widgets.text import plain, user_errors
 
 _CLASSES = 4
@@ -45,7 +46,7 @@ def titled(table: pd.DataFrame) -> pd.DataFrame:
 
 def chosen_column(view: View, table: pd.DataFrame) -> int:
     """The context in the address if the table has it, or else the table's first."""
-    asked = address.contexts(view.space, "context")
+    asked = parameters.contexts(view.space, "context")
     return asked[0] if asked and asked[0] in table.index else int(table.index[0])
 
 
@@ -70,9 +71,7 @@ def show_rows(
 ) -> None:
     """A table of contexts, in which a click chooses one."""
     clicked = show_table(titled(table), name, columns=NUMBERS, clickable=True)
-    # A table keeps its selection, and must not undo what the user has chosen since.
-    before, st.session_state[f"clicked-{name}"] = st.session_state.get(f"clicked-{name}"), clicked
-    if clicked is not None and clicked != before and clicked < len(table):
+    if is_new_click(name, clicked) and clicked is not None and clicked < len(table):
         _choose(view, behind(int(table.index[clicked])))
 
 
@@ -93,7 +92,7 @@ def show_evidence(view: View, traces: Sequence[tuple[str, Trace]], columns: list
 
 
 def _choose(view: View, columns: list[int]) -> None:
-    names = address.context_names(view.space, columns)
+    names = parameters.context_names(view.space, columns)
     if names != st.query_params.get_all("context"):
         address.go(context=names)
 
@@ -150,12 +149,4 @@ def _corpus_lines(view: View, holders: list[Word], column: int) -> None:
         return
     with user_errors():
         for word in holders[:2]:
-            for line in registry.corpus_lines(name, word, view.space.context(column), _LINES):
-                marked = (
-                    f"<b>{html.escape(p)}</b>" if hit else html.escape(p)
-                    for p, hit in line.pieces()
-                )
-                place = html.escape(f"{line.file}, line {line.line:,}")
-                st.html(
-                    f'<small dir="auto">{"".join(marked)} <i style="opacity:.6">{place}</i></small>'
-                )
+            show_corpus_lines(registry.corpus_lines(name, word, view.space.context(column), _LINES))

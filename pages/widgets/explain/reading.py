@@ -6,16 +6,15 @@ import streamlit as st
 
 from core.composition.analysis import Analysis, analyse, parser, read_sentence
 from core.composition.space import Space
-from core.composition.tree import LETTERS
+from core.composition.tree import LETTER_KEY
 from core.corpus.parsers import installed_parsers
 from core.datasets.records import Sentence
 from core.runtime import limits
 from core.runtime.errors import ParellaError
-from pages.widgets.explain import address
+from pages.widgets import address
+from pages.widgets.explain import parameters
 from pages.widgets.explain.choice import Choice
 from pages.widgets.text import plain
-
-_KEY = ", ".join(f"{letter} {name}" for letter, name in LETTERS.items())
 
 
 def read_pair(choice: Choice) -> tuple[Analysis, Analysis]:
@@ -36,7 +35,7 @@ def read_pair(choice: Choice) -> tuple[Analysis, Analysis]:
             st.caption(
                 "A sentence with no lemmas here went to the parser. Give some to overrule it."
             )
-        st.caption(f"A letter for each lemma: {_KEY}.")
+        st.caption(f"A letter for each lemma: {LETTER_KEY}.")
         _parser_choice(choice.space, analyses)
     if errors:
         raise errors[0]
@@ -70,7 +69,7 @@ def _corrections(choice: Choice, side: str, found: Sentence) -> None:
 
         def correct(text: str, name: str = name) -> dict[str, address.Change]:
             typed = {**choice.as_typed(), "space": choice.space_name} if choice.source else {}
-            return {**address.OF_THE_PAIR, **typed, **shown, name: text}
+            return {**parameters.OF_THE_PAIR, **typed, **shown, name: text}
 
         column.text_input(
             f"{name.partition('_')[0].capitalize()} {side.upper()}",

@@ -13,7 +13,7 @@ from core.composition.space import Space
 from core.composition.trace import Trace
 from core.corpus.relations import describe
 from core.datasets.records import Pair
-from pages.widgets.explain import address
+from pages.widgets import address
 from pages.widgets.explain.choice import Choice
 from pages.widgets.text import plain
 

@@ -11,7 +11,8 @@ from core.composition.similarity import Method, TreePair
 from core.composition.space import Space
 from core.composition.variants import METHODS, MIRRORS
 from core.corpus.relations import TAG_NAMES, describe
-from pages.widgets.explain import address
+from pages.widgets import address
+from pages.widgets.explain import parameters
 
 _DIRECTIONS = {"l2r": "Left to right", "r2l": "Right to left"}
 _OFFERED = 150
@@ -40,8 +41,8 @@ def read_settings(space: Space) -> Settings:
         theta=address.number("theta", 0.0, 0.0, _largest_theta(space)),
         contexts_per_word=contexts_per_word if contexts_per_word < most else None,
         cut=int(address.number("cut", Settings.cut, 0, max(most, Settings.cut))),
-        without_contexts=frozenset(address.contexts(space, "off")),
-        without_members=frozenset(address.words(space, "out")),
+        without_contexts=frozenset(parameters.contexts(space, "off")),
+        without_members=frozenset(parameters.words(space, "out")),
     )
 
 
@@ -54,9 +55,9 @@ def show_what_if(explanation: Explanation) -> None:
 
 
 def switch_off(space: Space, *, columns: list[int] | None = None, row: int | None = None) -> None:
-    off = [*address.contexts(space, "off"), *(columns or [])]
-    out = [*address.words(space, "out"), *([] if row is None else [row])]
-    address.put(off=address.context_names(space, off), out=address.word_names(space, out))
+    off = [*parameters.contexts(space, "off"), *(columns or [])]
+    out = [*parameters.words(space, "out"), *([] if row is None else [row])]
+    address.put(off=parameters.context_names(space, off), out=parameters.word_names(space, out))
 
 
 def _settings(explanation: Explanation) -> None:
@@ -110,7 +111,7 @@ def _direction(explanation: Explanation) -> None:
 
 def _switches(explanation: Explanation, has_classes: bool) -> None:
     space = explanation.space
-    off, out = address.contexts(space, "off"), address.words(space, "out")
+    off, out = parameters.contexts(space, "off"), parameters.words(space, "out")
     is_pooled = isinstance(explanation.method, Pooled)
     shared = [] if is_pooled else explanation.contexts.index[:_OFFERED].tolist()
     st.multiselect(
@@ -119,7 +120,7 @@ def _switches(explanation: Explanation, has_classes: bool) -> None:
         format_func=lambda column: describe(space.context(column)),
         placeholder="None",
         select_all=False,
-        **address.bind("off", off, lambda picked: {"off": address.context_names(space, picked)}),
+        **address.bind("off", off, lambda picked: {"off": parameters.context_names(space, picked)}),
     )
     st.multiselect(
         "Switch off class members",
@@ -128,7 +129,7 @@ def _switches(explanation: Explanation, has_classes: bool) -> None:
         placeholder="None",
         select_all=False,
         disabled=not has_classes,
-        **address.bind("out", out, lambda picked: {"out": address.word_names(space, picked)}),
+        **address.bind("out", out, lambda picked: {"out": parameters.word_names(space, picked)}),
     )
 
 

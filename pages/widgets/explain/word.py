@@ -10,7 +10,8 @@ from core.composition.analysis import read_sentence
 from core.composition.contrast import Contrast, contrast, other_sentences, trace_in
 from core.composition.trace import Trace
 from core.runtime import palette
-from pages.widgets.explain import address, charts, reading
+from pages.widgets import address
+from pages.widgets.explain import charts, reading
 from pages.widgets.explain.evidence import (
     NUMBERS,
     chosen_column,

@@ -1,38 +1,31 @@
 """A study's raters: their links, their progress, and removing them."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 import streamlit as st
 
 from core.runtime import limits, settings
 from core.runtime.files import slug
+from core.runtime.phrasing import counted
 from core.runtime.spreadsheets import csv_bytes
-from core.stats.coefficient import counted
 from core.studies import overview
 from core.studies.records import Rater, State, Status, Study
 from core.studies.store import Store
 from pages.widgets import access
+from pages.widgets.actions import act
 from pages.widgets.text import plain, user_errors
 
 LIVE_SECONDS = 5
 _LISTED_LINKS = 10
 
 
-def address() -> str:
+def base_address() -> str:
     """PARELLA_BASE_URL, or else the address at which the owner has the app."""
     here = urlsplit(st.context.url or "")
     return (
         settings.base_url(f"{here.scheme}://{here.netloc}") if here.netloc else settings.base_url()
     )
-
-
-def act(label: str, change: Callable[..., object], *arguments: str, **look: Any) -> None:
-    """A button that changes the store. Not `on_click`, which runs before the role is checked."""
-    if st.button(label, **look):
-        change(*arguments)
-        st.rerun()
 
 
 def show_raters(store: Store, study: Study) -> None:
@@ -45,7 +38,7 @@ def show_raters(store: Store, study: Study) -> None:
         _personal_links(study, raters)
     with shared:
         _open_link(store, study)
-    if urlsplit(address()).hostname in ("127.0.0.1", "localhost", "::1"):
+    if urlsplit(base_address()).hostname in ("127.0.0.1", "localhost", "::1"):
         st.caption(
             "These links work on this computer only. For raters elsewhere, put Parella on a "
             "server and set `PARELLA_BASE_URL`, as `docs/server.md` shows."
@@ -73,8 +66,8 @@ def _personal_links(study: Study, raters: Sequence[Rater]) -> None:
     waiting = [rater for rater in raters if rater.status is Status.INVITED and rater.invited]
     for rater in waiting[-_LISTED_LINKS:]:
         st.caption(plain(overview.rater_label(rater)))
-        st.code(rater.link(address()), language=None, wrap_lines=True)
-    invitations = overview.invitations(raters, address())
+        st.code(rater.link(base_address()), language=None, wrap_lines=True)
+    invitations = overview.invitations(raters, base_address())
     if len(invitations):
         st.download_button(
             f"Download {counted(len(invitations), 'link')} as CSV",
@@ -98,9 +91,9 @@ def _open_link(store: Store, study: Study) -> None:
         store.studies.set_open_link(study.name, wanted)
         st.rerun()
     if study.open_token:
-        st.code(study.open_link(address()), language=None, wrap_lines=True)
+        st.code(study.open_link(base_address()), language=None, wrap_lines=True)
         st.caption("As the study's URL on Prolific. Put Prolific's completion code under Design.")
-        st.code(study.prolific_link(address()), language=None, wrap_lines=True)
+        st.code(study.prolific_link(base_address()), language=None, wrap_lines=True)
 
 
 @st.fragment(run_every=LIVE_SECONDS)
@@ -134,7 +127,7 @@ def _manage(store: Store, study: Study, raters: Sequence[Rater]) -> None:
     if revoked:
         st.caption("This link is revoked. The ratings given with it are kept.")
     else:
-        st.code(rater.link(address()), language=None, wrap_lines=True)
+        st.code(rater.link(base_address()), language=None, wrap_lines=True)
     with st.container(horizontal=True):
         act("Revoke the link", store.raters.revoke, *who, disabled=revoked)
         act("Replace it with a new link", store.raters.renew, *who)

@@ -1,22 +1,22 @@
 """One study: how far it has come, and the step that comes next."""
 
-import pandas as pd
 import streamlit as st
 
 from core.composition import registry
 from core.evaluation.vocabulary import lacking_in
-from core.stats.coefficient import counted
+from core.runtime.phrasing import counted
 from core.studies import overview
-from core.studies.launch import launch_check
+from core.studies.launch import findings_table, launch_check
 from core.studies.records import State, Study
 from core.studies.store import Store
 from pages.widgets import access, links
+from pages.widgets.actions import act
 from pages.widgets.figures import show_table
 from pages.widgets.publish import show_exports
 from pages.widgets.rate.widget import show_preview
 from pages.widgets.studies.editing import edit_study
-from pages.widgets.studies.raters import LIVE_SECONDS, act, show_raters
-from pages.widgets.text import user_errors
+from pages.widgets.studies.raters import LIVE_SECONDS, show_raters
+from pages.widgets.tabs import show_tabs
 
 _NEXT_STATE = {
     State.DRAFT: "Open to raters",
@@ -37,16 +37,8 @@ def show_study(store: Store, study: Study) -> None:
         "Design": lambda: edit_study(store, study),
         "Export": lambda: show_exports(study.name),
     }
-    tabs = st.tabs(
-        list(sections),
-        default="Check" if study.state is State.DRAFT else None,
-        key=f"sections-{study.created_at}-{study.state}",
-        on_change="rerun",
-    )
-    for tab, show in zip(tabs, sections.values(), strict=True):
-        if tab.open:
-            with tab, user_errors():
-                show()
+    first = "Check" if study.state is State.DRAFT else None
+    show_tabs(sections, f"sections-{study.created_at}-{study.state}", first)
 
 
 @st.fragment(run_every=LIVE_SECONDS)
@@ -90,8 +82,7 @@ def _check(study: Study) -> None:
     answer.warning(
         f"{counted(len(findings), 'thing')} to look at. None stops you opening the study."
     )
-    rows = [(str(found.problem), found.text, ", ".join(found.pairs)) for found in findings]
-    show_table(pd.DataFrame(rows, columns=["To look at", "Text", "Pairs"]), "launch check")
+    show_table(findings_table(findings), "launch check")
 
 
 def _preview(study: Study) -> None:

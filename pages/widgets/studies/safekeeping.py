@@ -5,7 +5,7 @@ import streamlit as st
 from core.studies import owner
 from core.studies.backup import backup_bytes, backup_name
 from core.studies.store import Store
-from pages.widgets.studies.raters import address
+from pages.widgets.studies.raters import base_address
 
 
 def show_safekeeping(store: Store) -> None:
@@ -27,7 +27,7 @@ def show_safekeeping(store: Store) -> None:
         )
         if st.button("Replace the key"):
             owner.rotate_key()
-            link = owner.link(address())
+            link = owner.link(base_address())
             st.code(link, language=None, wrap_lines=True)
             st.markdown("Copy this link now, and keep it private.")
             st.link_button("Sign in with the new key", link, type="primary")

@@ -6,9 +6,10 @@ import streamlit as st
 from core.composition import depfunc, library, registry
 from core.composition.association import WEIGHTING_NAMES
 from core.composition.storage import Summary
-from pages.widgets import access, links
+from pages.widgets import access, address, links
+from pages.widgets.actions import offer_removal
 from pages.widgets.figures import show_table
-from pages.widgets.spaces_word import show_word
+from pages.widgets.spaces.word import show_word
 from pages.widgets.text import plain, user_errors
 
 _WHOLE = st.column_config.NumberColumn(format="localized")
@@ -25,18 +26,14 @@ def show_spaces() -> None:
 def show_inside() -> None:
     """The space that the address names, if this role may see it."""
     names = registry.available_spaces(own=access.is_owner())
-    asked = st.query_params.get("space")
-    st.session_state["spaces-chosen"] = asked if asked in names else names[0]
-    name = st.selectbox("Space", names, key="spaces-chosen", on_change=_put_in_address, width=320)
+    name = address.get("space") if address.get("space") in names else names[0]
+    st.selectbox("Space", names, width=320, **address.bind("space", name))
     with user_errors():
         _show_origin(name, registry.read_summary(name))
         show_word(name)
     if name not in registry.PUBLIC:
-        _offer_removal(name)
-
-
-def _put_in_address() -> None:
-    st.query_params["space"] = st.session_state["spaces-chosen"]
+        what = "The space and its corpus lines are deleted. The corpus is not touched."
+        offer_removal(name, what, library.remove_space)
 
 
 def _summaries(names: list[str]) -> dict[str, Summary]:
@@ -79,9 +76,3 @@ def _offer_download() -> None:
         with user_errors(), st.spinner("Downloading and counting"):
             registry.load_space(depfunc.NAME)
             st.rerun()
-
-
-def _offer_removal(name: str) -> None:
-    with st.popover(f"Remove {plain(name)}", key=f"remove-{name}"):
-        st.write("The space and its corpus lines are deleted. The corpus is not touched.")
-        st.button("Remove it", type="primary", on_click=library.remove_space, args=(name,))

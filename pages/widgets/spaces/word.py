@@ -1,7 +1,5 @@
 """One word of a space: its strongest contexts, and the corpus lines behind each."""
 
-import html
-
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
@@ -11,8 +9,10 @@ from core.composition.association import WEIGHTING_NAMES
 from core.composition.space import Space
 from core.corpus.relations import TAG_NAMES, Word, describe
 from core.runtime import palette
+from core.runtime.charts import chart_text
+from pages.widgets.corpus_lines import show_corpus_lines
 from pages.widgets.figures import show_figure, show_table
-from pages.widgets.text import chart_text, plain
+from pages.widgets.text import plain
 
 _BARS = 12
 
@@ -81,10 +81,4 @@ def _show_lines(name: str, space: Space, word: Word, column: int) -> None:
     context = space.context(column)
     st.subheader(f"Corpus lines: {plain(word.lemma)}, {plain(describe(context))}", anchor=False)
     st.caption("Click another context for its lines.")
-    for line in registry.corpus_lines(name, word, context):
-        text = "".join(
-            f"<b>{html.escape(piece)}</b>" if marked else html.escape(piece)
-            for piece, marked in line.pieces()
-        )
-        place = html.escape(f"{line.file}, line {line.line:,}")
-        st.html(f'<span dir="auto">{text}</span> <small style="opacity: 0.7">{place}</small>')
+    show_corpus_lines(registry.corpus_lines(name, word, context))

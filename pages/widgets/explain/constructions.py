@@ -5,9 +5,9 @@ import streamlit as st
 from core.cxg import registry
 from core.cxg.analysis import Analysis, analyse_sentences
 from core.cxg.grammar import Grammar
-from core.cxg.similarity import construction_profile, cosine
+from core.cxg.similarity import shared_score
 from core.datasets.records import Pair
-from core.stats.coefficient import counted
+from core.runtime.phrasing import counted
 from pages.widgets import access, links
 from pages.widgets.constructions import slots
 from pages.widgets.text import plain, user_errors
@@ -30,7 +30,7 @@ def show_shared_constructions(pair: Pair, language: str) -> None:
 def _show_pair(name: str, grammar: Grammar, pair: Pair, a: Analysis, b: Analysis) -> None:
     in_both = a.constructions & b.constructions
     if a.spans and b.spans:
-        score = cosine(construction_profile(grammar, a), construction_profile(grammar, b))
+        score = shared_score(grammar, a, b)
         st.markdown(
             f"The sentences share **{counted(len(in_both), 'construction')}** and differ in "
             f"{len(a.constructions ^ b.constructions)}, for a similarity of **{score:.2f}**. "

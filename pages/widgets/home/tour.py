@@ -12,8 +12,7 @@ from core.composition.registry import load_space
 from core.cxg.analysis import analyse_sentences
 from core.cxg.examples import written_sentences
 from core.cxg.registry import load_grammar
-from core.datasets.catalogue import MODEL_LABELLED
-from core.datasets.records import Sentence
+from core.datasets.records import MODEL_LABELLED, Sentence
 from core.evaluation import verdict
 from core.evaluation.charts.models import correlation_chart
 from core.evaluation.comparison import compare
@@ -31,7 +30,7 @@ from pages.widgets.constructions import slots
 from pages.widgets.explain.charts import contributions_figure, italic
 from pages.widgets.explain.choice import OPENING_PAIRS
 from pages.widgets.figures import show_figure
-from pages.widgets.paper_tables import show_paper_tables
+from pages.widgets.home.paper_tables import show_paper_tables
 from pages.widgets.rate.widget import show_preview
 from pages.widgets.sources import open_source
 from pages.widgets.text import plain

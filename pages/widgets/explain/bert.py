@@ -10,7 +10,7 @@ from core.evaluation.models import bert_profile
 from core.evaluation.models.bert import BertModel
 from core.evaluation.models.bert_profile import Profile
 from core.runtime import jobs, palette
-from core.runtime.chart_text import chart_text
+from core.runtime.charts import LEGEND_ABOVE, chart_text
 from core.runtime.files import digest
 from pages.widgets import access
 from pages.widgets.figures import show_figure, show_table
@@ -41,7 +41,7 @@ def show_bert_profile(pair: Pair, language: str) -> None:
 
 
 def _show_profile(profile: Profile, label: str) -> None:
-    word = "verb" if "verb" in profile.paper else "sentence"
+    word = profile.main_word
     st.markdown(
         f"{plain(label)} gives the two {word}s a similarity of **{profile.paper[word]:.3f}**, "
         "over its last four layers. An encoder's similarities run high, so compare this with its "
@@ -77,8 +77,9 @@ def _figure(table: pd.DataFrame) -> go.Figure:
         )
     figure.update_xaxes(title="Layer (0 is the word before any context)", dtick=1)
     figure.update_yaxes(title="Similarity (cosine)")
-    legend = {"orientation": "h", "yanchor": "bottom", "y": 1.0}
-    return figure.update_layout(height=340, hovermode="x unified", legend=legend, showlegend=True)
+    return figure.update_layout(
+        height=340, hovermode="x unified", legend=LEGEND_ABOVE, showlegend=True
+    )
 
 
 def _offer_to_score(model: BertModel, pair: Pair) -> None:

@@ -1,0 +1,25 @@
+"""What every Plotly chart shares, on a page or in a report."""
+
+import html
+
+MARGIN = {"l": 8, "r": 8, "t": 32, "b": 8}
+LEGEND_ABOVE = {"orientation": "h", "y": 1.0, "yanchor": "bottom"}
+LEGEND_BELOW = {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"}
+
+
+def chart_text(text: str) -> str:
+    """Users' text for a label, which Plotly would read as HTML, TeX or a template.
+
+    Never put it in a `hovertemplate`.
+    """
+    return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
+
+
+def toolbar(file_name: str) -> dict[str, object]:
+    """One button, which saves the chart as SVG."""
+    return {
+        "displaylogo": False,
+        "displayModeBar": True,
+        "modeBarButtons": [["toImage"]],
+        "toImageButtonOptions": {"format": "svg", "filename": file_name},
+    }
