@@ -1,0 +1,66 @@
+"""Timing a page's redraw: from the pointer going down to the first frame after the run."""
+
+import statistics
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from tempfile import TemporaryDirectory
+
+import psutil
+from playwright.sync_api import Locator, Page, sync_playwright
+
+from benchmarks.harness import report
+from tests.browser.server import Server, chromium_path, settle
+
+_WATCH = """() => { window.redrawn = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error("The page did not redraw in a minute.")), 60000);
+    const app = document.querySelector('[data-testid="stApp"]');
+    const observer = new MutationObserver(() => {
+        if (app.dataset.testScriptState !== "notRunning") return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+    });
+    observer.observe(app, {attributeFilter: ["data-test-script-state"]});
+    let start;
+    const first = {once: true, capture: true};
+    document.addEventListener("pointerdown", () => start = performance.now(), first);
+}); }"""
+
+
+@dataclass(frozen=True)
+class Redraw:
+    milliseconds: float
+    server_milliseconds: float
+
+
+@dataclass(frozen=True)
+class Stopwatch:
+    page: Page
+    server: psutil.Process
+
+    def click(self, control: Locator) -> Redraw:
+        self.page.evaluate(_WATCH)
+        before = sum(self.server.cpu_times()[:2])
+        control.click()
+        shown = float(self.page.evaluate("window.redrawn"))
+        work = 1000 * (sum(self.server.cpu_times()[:2]) - before)
+        settle(self.page)
+        return Redraw(shown, work)
+
+
+@contextmanager
+def opened(address: str, awaited_text: str) -> Iterator[Stopwatch]:
+    with TemporaryDirectory() as home, Server(home) as server, sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium_path())
+        page = browser.new_page(viewport={"width": 1280, "height": 1000}, reduced_motion="reduce")
+        page.goto(f"{server.url}/{address}")
+        page.get_by_text(awaited_text).first.wait_for(timeout=120_000)
+        settle(page)
+        yield Stopwatch(page, psutil.Process(server.process.pid))
+
+
+def report_redraws(what: str, redraws: Sequence[Redraw], target: int) -> None:
+    shown = statistics.median(each.milliseconds for each in redraws)
+    work = statistics.median(each.server_milliseconds for each in redraws)
+    what = f"{what} (server CPU {work:.0f} ms)"
+    report(what, f"{shown:.0f} ms", f"under {target} ms", shown < target)
