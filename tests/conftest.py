@@ -14,6 +14,15 @@ SHARED = Path(os.environ.get("PARELLA_TEST_DATA") or ROOT.parent / "shared")
 
 # Each test has a new PARELLA_HOME, and would otherwise compile everything again.
 os.environ.setdefault("NUMBA_CACHE_DIR", str(ROOT / ".pytest_cache" / "numba"))
+# Parallel workers fill the cores already, and a library's waiting threads would spin on them.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+
+
+def pytest_collection_modifyitems(items):
+    """The browser tests first, so that the short ones are left to even out the workers' ends."""
+    items.sort(key=lambda item: item.path.parent.name != "browser")
 
 
 def need(present, reason):

@@ -1,3 +1,4 @@
+import shutil
 from urllib.parse import urlsplit
 
 import pytest
@@ -19,15 +20,23 @@ def browser():
         launched.close()
 
 
+@pytest.fixture(scope="package")
+def running(tmp_path_factory, mirror):
+    with Server(tmp_path_factory.mktemp("server")) as server:
+        yield server
+
+
 @pytest.fixture(scope="module")
-def server(tmp_path_factory, mirror):
-    """One server for a module. Tests see its PARELLA_HOME through `served`."""
-    with Server(tmp_path_factory.mktemp("server")) as running:
-        yield running
+def server(running):
+    """Modules share a server and its studies, as a start takes ten seconds, but nothing else."""
+    for folder in ("cache/scores", "jobs", "spaces", "grammars", "uploads"):
+        shutil.rmtree(running.home / folder, ignore_errors=True)
+    return running
 
 
 @pytest.fixture
 def served(server, monkeypatch):
+    """The server, with its PARELLA_HOME set for the test too."""
     monkeypatch.setenv("PARELLA_HOME", str(server.home))
     monkeypatch.setenv("PARELLA_BASE_URL", server.url)
     return server

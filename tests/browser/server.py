@@ -23,7 +23,8 @@ STILL = """addEventListener("DOMContentLoaded", () => {
 
 
 def chromium_path():
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    """The headless shell first: the full browser takes two seconds more for each new profile."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
     found = (shutil.which(name) for name in names)
     return os.environ.get("PARELLA_CHROMIUM") or next(filter(None, found), None)
 
@@ -86,13 +87,14 @@ def settle(page):
 
 
 def choose(page, label, text):
-    """Pick from a select box. Its list closes if the page scrolls or is redrawn, so try again."""
+    """Pick from a select box. Its list closes if the page is redrawn, so try again."""
     box = page.get_by_role("combobox", name=label).first
     option = page.get_by_role("option", name=text)
     for _ in range(10):
         settle(page)
         if not option.is_visible():
             box.click()
+            box.fill(text)
         with suppress(playwright.sync_api.TimeoutError):
             option.click(timeout=3000)
             return

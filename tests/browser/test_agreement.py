@@ -9,6 +9,7 @@ from core.datasets.records import Pair, Sentence
 from core.studies.design import Design
 from core.studies.store import close_store, open_store
 from tests.browser.server import choose, settle
+from tests.browser.wire import sent
 from tests.studies.raters import design, launch, rate
 from tests.studies.review.pilot import NAME, run_pilot
 
@@ -49,19 +50,17 @@ def test_a_visitor_sees_example_ratings_and_goes_from_a_disputed_pair_to_explain
     assert parse_qs(urlsplit(visitor.url).query)["pair"] == [most_disputed]
 
 
-def test_the_papers_figure_and_a_rule_that_lives_in_the_address(owner):
+def test_the_papers_figure_and_a_rule_that_lives_in_the_address(owner, served):
     owner.goto("/agreement?source=gl-svo")
     expect(answer(owner)).to_contain_text("ICC(A,1) = 0.71")
     choose_rule(owner, "one rater")
     owner.get_by_role("button", name="Apply").click()
     expect(answer(owner)).to_contain_text("2 raters")
-    owner.reload()
-    expect(answer(owner)).to_contain_text("2 raters")
-    owner.goto("/agreement?source=stsb-en")
-    expect(owner.get_by_text("has only mean ratings")).to_be_visible()
+    assert "among 2 raters" in sent(served, owner.url)
+    assert "has only mean ratings" in sent(served, "/agreement?source=stsb-en")
 
 
-def test_an_exclusion_is_recorded_published_and_undone(owner, visitor, store):
+def test_an_exclusion_is_recorded_published_and_undone(owner, store):
     run_pilot(store)
     owner.goto(f"/agreement?source=study:{NAME}")
     expect(answer(owner)).to_contain_text("5 raters on 10 items is poor")
@@ -85,10 +84,6 @@ def test_an_exclusion_is_recorded_published_and_undone(owner, visitor, store):
 
     choose(owner, "Scale", "acceptability of sentence B")
     expect(owner).to_have_url(re.compile("question=acceptability_b"))
-
-    visitor.goto(f"/agreement?source=study:{NAME}")
-    expect(visitor.get_by_text("Only the owner can open studies")).to_be_visible()
-    expect(answer(visitor)).to_have_count(0)
 
 
 def test_a_study_opens_at_every_stage(owner, store):

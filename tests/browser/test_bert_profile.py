@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from core.bert.checkpoint import MBERT
 from tests.bert.tiny import downloaded
+from tests.browser.wire import sent
 
 TYPED = "explain?a=the+team+won+a+match&b=the+team+lost+a+match&view=bert"
 
@@ -16,11 +17,11 @@ def test_a_visitor_sees_a_starter_pairs_precomputed_layers(visitor):
     expect(visitor.get_by_text("Verb: caught / grabbed").first).to_be_visible()
 
 
-def test_only_the_owner_scores_a_new_pair_and_not_in_the_server(visitor, owner, served):
+def test_only_the_owner_scores_a_new_pair_and_not_in_the_server(owner, served):
     downloaded(MBERT)
-    visitor.goto(TYPED)
-    expect(visitor.get_by_text("Only the owner can run BERT")).to_be_visible()
-    expect(visitor.get_by_role("button", name="Score it with mBERT")).to_have_count(0)
+    to_a_visitor = sent(served, TYPED)
+    assert "only the owner can run bert" in to_a_visitor
+    assert "score it with" not in to_a_visitor
 
     owner.goto(TYPED)
     owner.get_by_role("button", name="Score it with mBERT").click()

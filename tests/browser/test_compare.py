@@ -67,15 +67,6 @@ def test_a_row_of_results_leads_to_its_disagreements_and_one_of_those_to_explain
     assert explained(visitor).items() >= expected.items()
 
 
-def test_a_visitors_address_names_no_model_of_their_own(visitor, served, tmp_path):
-    (tmp_path / "private.csv").write_text("id,secret\n1,1\n2,2\n3,3\n")
-    visitor.goto(f"/compare?model=scores:{tmp_path}/private.csv&model=bert:someone/else")
-    expect(visitor.get_by_text(HEADLINE)).to_be_visible()
-    settle(visitor)
-    shown = visitor.locator("body").inner_text()
-    assert not any(word in shown for word in ("private", "secret", "else", "Score with"))
-
-
 def test_the_owners_job_survives_a_reload_and_fills_the_page(owner, visitor):
     owner.goto("/compare?source=gl-svo")
     expect(owner.get_by_role("button", name="(gl-depfunc) and mBERT")).to_be_visible()

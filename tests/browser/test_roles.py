@@ -1,19 +1,28 @@
-"""Who reaches what. The tests share a server, and the first is its first request."""
+"""Who reaches what. The tests share a new server, and the first is its first request."""
 
 import shutil
 
 import pytest
 from playwright.sync_api import expect
 
+from core.datasets import uploads
+from core.datasets.reader import read_dataset
 from core.datasets.records import Pair, Sentence
 from core.runtime.settings import DATA
 from core.studies import owner as owner_key
 from core.studies.design import Design
 from core.studies.store import open_store
-from tests.browser.server import settle
+from tests.browser.server import Server
+from tests.browser.wire import sent
 from tests.studies.raters import launch, rate
 
 PAGES = ("", "studies", "agreement", "compare", "explain", "constructions", "spaces")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, mirror):
+    with Server(tmp_path_factory.mktemp("roles")) as new:
+        yield new
 
 
 @pytest.fixture
@@ -29,54 +38,47 @@ def rater(served):
     return store.raters.all("hush")[0]
 
 
-def seen(page, address):
-    """All that the server sends, shown or not."""
-    frames = []
-
-    def listen(socket):
-        socket.on("framereceived", lambda data: frames.append(bytes(data)))
-
-    page.on("websocket", listen)
-    page.goto(address)
-    settle(page)
-    page.remove_listener("websocket", listen)
-    assert frames
-    return b"".join(frames).decode("utf-8", "replace").lower()
+def test_the_first_request_is_a_visitors(served, rater):
+    page = sent(served, "/studies?name=hush")
+    assert "only the owner can design and run studies" in page
+    assert "confidential" not in page
 
 
-def test_the_first_request_is_a_visitors(visitor, rater):
-    sent = seen(visitor, "/studies?name=hush")
-    expect(visitor.get_by_text("Only the owner can design and run studies")).to_be_visible()
-    assert "confidential" not in sent
+def test_the_owner_does_see_what_the_others_must_not(served, rater):
+    assert "confidential" in sent(served, "/studies?name=hush", as_owner=True)
+    assert "confidential" in sent(served, "/explain?source=study:hush&pair=1", as_owner=True)
 
 
-def test_the_owner_does_see_what_the_others_must_not(owner, rater):
-    assert "confidential" in seen(owner, "/studies?name=hush")
-    assert "confidential" in seen(owner, "/explain?source=study:hush&pair=1")
-
-
-@pytest.mark.parametrize("page", ["agreement", "compare", "explain", "rate"])
-def test_a_visitor_reaches_no_study_or_file(visitor, rater, page, tmp_path):
+@pytest.mark.parametrize("name", ["agreement", "compare", "explain", "rate"])
+def test_a_visitor_reaches_no_study_upload_or_file(served, rater, name, tmp_path):
     path = tmp_path / "pairs.csv"
     path.write_text("sentence_a,sentence_b,x,y\nconfidential,secret,1,2\n")
-    for source in ("study:hush", path):
-        sent = seen(visitor, f"/{page}?source={source}&pair=1")
-        assert "confidential" not in sent
-        assert "r001" not in sent
+    for source in ("study:hush", path, uploads.store(read_dataset(path)).source):
+        page = sent(served, f"/{name}?source={source}&pair=1")
+        assert ("nothing here is stored" if name == "rate" else "only the owner can open") in page
+        assert not any(word in page for word in ("confidential", "r001", "upload a file"))
 
 
-def test_a_visitor_cannot_name_a_path_as_a_space(visitor, tmp_path):
+def test_a_visitor_cannot_name_a_path_as_a_space(served, tmp_path):
     path = shutil.copy(DATA / "spaces" / "en-wiki.space", tmp_path / "mine.space")
-    visitor.goto(f"/explain?space={path}")
-    expect(visitor.get_by_text("Only the owner can open a space")).to_be_visible()
-    expect(visitor.get_by_test_id("stMetric")).to_have_count(0)
+    assert "out of context" in sent(served, f"/explain?space={path}", as_owner=True)
+    page = sent(served, f"/explain?space={path}")
+    assert "only the owner can open a space" in page
+    assert "out of context" not in page
 
 
-def test_a_raters_link_opens_no_other_page(visitor, rater):
-    for page in PAGES[1:4]:
-        sent = seen(visitor, f"/{page}?rater={rater.token}&source=study:hush&name=hush")
-        assert "confidential name" not in sent
-        assert not any(title in sent for title in ("constructions", "icc", "r002"))
+def test_a_visitors_address_names_no_model_of_their_own(served, tmp_path):
+    (tmp_path / "private.csv").write_text("id,secret\n1,1\n2,2\n3,3\n")
+    page = sent(served, f"/compare?model=scores:{tmp_path}/private.csv&model=bert:someone/else")
+    assert "correlates best with" in page
+    assert not any(word in page for word in ("secret", "score with"))
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_raters_link_opens_no_other_page(served, rater, name):
+    page = sent(served, f"/{name}?rater={rater.token}&source=study:hush&name=hush")
+    assert "parella_rating" in page
+    assert not any(word in page for word in ("confidential name", "icc", "r002", "en-wiki"))
 
 
 def test_no_file_is_served(visitor, rater):

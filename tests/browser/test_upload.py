@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from core.datasets import uploads
 from tests.browser.server import choose, settle
-from tests.datasets.files import WIDE, pairs, read, text, xlsx
+from tests.datasets.files import WIDE, pairs, xlsx
 
 FINAL = [
     ["Xuízos de marzo"],
@@ -60,15 +60,3 @@ def test_the_owner_corrects_an_upload_stores_it_and_deletes_it(owner):
     owner.get_by_role("button", name="Delete for good").click()
     expect(owner.get_by_text("Stored uploads")).to_have_count(0)
     assert uploads.stored() == []
-
-
-def test_a_visitor_reaches_no_upload_and_no_path(visitor, tmp_path):
-    upload = uploads.store(read(text(WIDE)))
-    path = tmp_path / "private.csv"
-    path.write_text(text(WIDE), encoding="utf-8")
-    for source in (upload.source, path):
-        visitor.goto(f"/agreement?source={source}")
-        expect(visitor.get_by_text("Only the owner can open")).to_be_visible()
-        expect(visitor.get_by_text("Upload a file")).to_have_count(0)
-        expect(visitor.get_by_text("3 raters")).to_have_count(0)
-    uploads.delete(upload.id)

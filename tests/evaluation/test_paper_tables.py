@@ -3,7 +3,7 @@ from streamlit.testing.v1 import AppTest
 from core.runtime import jobs
 from pages.widgets import access
 
-SCRIPT = "from pages.widgets.paper_tables import show_paper_tables\nshow_paper_tables()"
+SCRIPT = "from pages.widgets.home.paper_tables import show_paper_tables\nshow_paper_tables()"
 
 
 def test_with_nothing_downloaded_the_quotes_show_and_only_the_owner_gets_the_job(monkeypatch):
