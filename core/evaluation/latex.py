@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 import pandas as pd
 
@@ -34,24 +35,29 @@ def escape(text: str) -> str:
     return re.sub("-(?=-)", "-\0", line).translate(_ESCAPES).replace("\0", "{}")
 
 
-def booktabs(table: pd.DataFrame, caption: str, text_columns: int) -> str:
-    """The first `text_columns` are set to the left, and the others to the right."""
+def booktabs(table: pd.DataFrame, caption: str) -> str:
+    """The first column's values head groups of rows. A table wider than the text is scaled down."""
 
-    def line(cells: Sequence[object]) -> str:
-        return "    " + " & ".join(escape(str(cell)) for cell in cells) + r" \\"
+    def line(cells: Sequence[object], indent: str = "") -> str:
+        return f"    {indent}" + " & ".join(escape(str(cell)) for cell in cells) + r" \\"
 
-    alignment = "l" * text_columns + "r" * (len(table.columns) - text_columns)
+    width = len(table.columns) - 1
+    body = []
+    for group, rows in groupby(table.itertuples(index=False), key=lambda cells: cells[0]):
+        body.append(rf"    \multicolumn{{{width}}}{{l}}{{\emph{{{escape(group)}}}}} \\")
+        body += [line(cells[1:], r"\quad ") for cells in rows]
     lines = [
-        r"% Needs \usepackage{booktabs}",
+        r"% Needs \usepackage{booktabs,graphicx}",
         r"\begin{table}",
         r"  \centering\small",
-        rf"  \begin{{tabular}}{{{alignment}}}",
+        r"  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"  \begin{{tabular}}{{l{'r' * (width - 1)}}}",
         r"    \toprule",
-        line(list(table.columns)),
+        line(list(table.columns[1:])),
         r"    \midrule",
-        *(line(cells) for cells in table.itertuples(index=False)),
+        *body,
         r"    \bottomrule",
-        r"  \end{tabular}",
+        r"  \end{tabular}}",
         rf"  \caption{{{escape(caption)}}}",
         r"\end{table}",
     ]

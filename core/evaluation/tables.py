@@ -129,7 +129,7 @@ def latex_table(comparison: Comparison) -> str:
     if comparison.dataset.model_labelled:
         caption.append(MODEL_LABELLED)
     caption += [f"{row.label}: {row.caution}." for row in comparison.rows if row.caution]
-    return booktabs(table, " ".join(caption), text_columns=2)
+    return booktabs(table, " ".join(caption))
 
 
 def note(comparison: Comparison, *rows: Row) -> str:

@@ -48,7 +48,8 @@ def test_every_export_says_that_ratings_are_model_labelled(comparison, name):
 def test_latex_has_booktabs_rules_and_literal_text(comparison):
     text = rendered("latex", comparison)
     assert [text.count(rule) for rule in (r"\toprule", r"\midrule", r"\bottomrule")] == [1, 1, 1]
-    assert r"\textless{}b\textgreater{}\&\_\$x\$ & other & " in text
+    assert r"\textless{}b\textgreater{}\&\_\$x\$}} \\" in text
+    assert r"\quad other & " in text
     assert escape("[a]\n\\input{b} 5% --") == r"{[}a{]} \textbackslash{}input\{b\} 5\% -{}-"
 
 
