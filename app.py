@@ -20,6 +20,8 @@ def main() -> None:
         pages = [_page(name, url_path=name) for name in PAGES]
     page = st.navigation(pages, position="hidden" if rating_only else "top")
     st.set_page_config(page_title=f"{page.title} · Parella")
+    if not rating_only:
+        frame.load_libraries()
     page.run()
 
 

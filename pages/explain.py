@@ -36,7 +36,7 @@ controls, results = st.columns([3, 8], gap="large")
 with controls:
     st.title("Explain")
     try:
-        chosen = choice.choose()
+        chosen = choice.choose(results)
         variant = st.container()
         first, second = reading.read_pair(chosen)
         with variant:

@@ -1,13 +1,12 @@
 """What every page has around it."""
 
+import importlib
 from pathlib import Path
 
 import streamlit as st
 
 ICON = str(Path(__file__).with_name("icon.svg"))
-
-# Streamlit leaves a sixth of the screen empty above the title, where the answer belongs.
-_STYLE = "<style>[data-testid='stMainBlockContainer']{padding-top:4rem;max-width:84rem}</style>"
+_STYLE = Path(__file__).with_name("frame.css")
 
 
 def show_frame(rating_only: bool) -> None:
@@ -15,3 +14,9 @@ def show_frame(rating_only: bool) -> None:
     if not rating_only:
         st.logo(ICON)
         st.html(_STYLE)
+
+
+@st.cache_resource(show_spinner="Starting Parella")
+def load_libraries() -> None:
+    """The first page would stay blank during its imports. The tour's are those of every page."""
+    importlib.import_module("pages.widgets.home.tour")

@@ -1,9 +1,9 @@
 """Choosing the pairs that a page works on. The choice is in the address, as `?source=`."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.datasets import catalogue, uploads
-from core.datasets.options import ReadOptions
 from core.datasets.records import MODEL_LABELLED, Credit, Dataset
 from core.evaluation import sources
 from core.runtime import settings
@@ -12,35 +12,41 @@ from pages.widgets import access
 from pages.widgets.text import plain, show_error, show_notices, user_errors
 from pages.widgets.upload import upload_pairs
 
+_UPLOADING = "source-uploading"
 _FOLDED_FROM = 3
 """This many notices are folded away."""
 
 
 def pick_source(
-    default: str = "starter-en", label: str = "Pairs", *, ratings: bool = True, key: str = "source"
+    default: str = "starter-en",
+    label: str = "Pairs",
+    *,
+    ratings: bool = True,
+    beside: DeltaGenerator | None = None,
 ) -> tuple[str, Dataset]:
     """The chosen source and its data, under its credit and notices.
 
     The page ends here while there is nothing to show: an upload, a download or a mistake.
     Without `ratings`, for a page that takes only the pairs, nothing is said about them.
+    From a narrow column, `beside` is the place for an upload.
     """
     choices = _choices()
     asked = st.query_params.get("source") or default
     source = next((s for s in (asked, sources.STUDY + asked) if s in choices), None)
-    st.session_state[key] = source
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.session_state["source"] = source
+    with st.container(horizontal=beside is None, vertical_alignment="bottom"):
         st.selectbox(
             label,
             list(choices),
             format_func=choices.__getitem__,
-            key=key,
-            on_change=lambda: _choose(st.session_state[key]),
+            key="source",
+            on_change=lambda: _choose(st.session_state["source"]),
             placeholder="Choose the pairs",
         )
-        uploading = access.is_owner() and st.toggle("Upload a file", key=f"{key}-uploading")
+        uploading = access.is_owner() and st.toggle("Upload a file", key=_UPLOADING)
     if uploading:
-        with st.container(border=True):
-            upload_pairs(f"{key}-upload", on_stored=lambda stored: _uploaded(stored, key))
+        with (beside or st).container(border=True):
+            upload_pairs(on_stored=_uploaded)
         st.stop()
     if source in catalogue.ENTRIES and not catalogue.is_at_hand(source):
         _offer_download(catalogue.ENTRIES[source])
@@ -54,7 +60,7 @@ def pick_source(
     return source or asked, dataset
 
 
-def open_source(source: str, question: str | None = None) -> Dataset:
+def open_source(source: str) -> Dataset:
     """A source that this user may see. It is never a path, and never starts a download."""
     if access.role() is access.Role.RATER:
         raise AccessError("Raters see only their own study.")
@@ -75,7 +81,7 @@ def open_source(source: str, question: str | None = None) -> Dataset:
             raise InputError("There is no such upload.", "It may have been deleted.")
         return _upload(source)
     name = source.removeprefix(sources.STUDY)
-    return sources.load_source(sources.STUDY + name, ReadOptions(question=question))
+    return sources.load_source(sources.STUDY + name)
 
 
 @st.cache_resource(show_spinner="Reading the pairs")
@@ -103,9 +109,9 @@ def _choose(source: str) -> None:
     st.query_params.from_dict({"source": source})
 
 
-def _uploaded(source: str, key: str) -> None:
+def _uploaded(source: str) -> None:
     _choose(source)
-    st.session_state[f"{key}-uploading"] = False
+    st.session_state[_UPLOADING] = False
 
 
 def _offer_download(entry: catalogue.Entry) -> None:

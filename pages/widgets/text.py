@@ -14,12 +14,19 @@ _REWRITTEN = re.compile(
     r":(?=[\w+/-]+:|material/|//)|<(?=[-=])|-(?=[->])|[>~](?==)|\bwww(?=\.)|@(?=[\w-]+\.\w)",
     re.IGNORECASE,
 )
+_ADDRESS = re.compile(r"(?<!\S)(https?://[\w./%~-]*[\w/])(?=[.,)]*(?:\s|$))")
 _WORD_JOINER = "\u2060"
 
 
 def plain(text: str) -> str:
     """Users' text, for anything that Streamlit reads as Markdown: labels and captions too."""
-    joined = _REWRITTEN.sub(lambda found: found[0] + _WORD_JOINER, " ".join(text.split()))
+    pieces = _ADDRESS.split(" ".join(text.split()))
+    # As code, an address is no link, and can be copied without a word joiner in it.
+    return "".join(f"`{piece}`" if at % 2 else _escaped(piece) for at, piece in enumerate(pieces))
+
+
+def _escaped(text: str) -> str:
+    joined = _REWRITTEN.sub(lambda found: found[0] + _WORD_JOINER, text)
     return _PUNCTUATION.sub(lambda found: "\\" + found[0], joined)
 
 

@@ -19,37 +19,32 @@ from pages.widgets import access, upload_settings
 from pages.widgets.text import plain, show_error, user_errors
 
 _PREVIEW_PAIRS = 5
+_TURN = "upload-turn"
 
 
-def upload_pairs(key: str, on_stored: Callable[[str], None] | None = None) -> str | None:
-    """Returns `upload:ID` on the run after the owner stores a file.
-
-    `on_stored` is called with the same before that run, when it can still set widgets' state.
-    """
+def upload_pairs(on_stored: Callable[[str], None]) -> None:
+    """`on_stored` gets `upload:ID` before the next run, when it can still set widgets' state."""
     if not access.is_owner():
         access.sign_in_hint("upload a file")
-        return None
+        return
     # A new key is the only way to empty a file uploader.
-    turn = st.session_state.get(f"{key}-turn", 0)
+    turn = st.session_state.get(_TURN, 0)
     file = st.file_uploader(
-        "Pairs or ratings: CSV, TSV, text, xlsx, xls, ods, JSON or JSONL", key=f"{key}-file-{turn}"
+        "Pairs or ratings: CSV, TSV, text, xlsx, xls, ods, JSON or JSONL", key=f"upload-{turn}"
     )
     if file is None:
         st.caption(
             "The simplest file has the columns sentence_a and sentence_b, and a column for each "
             "rater. You will see how it was understood before anything is stored."
         )
-    elif dataset := _understand(file.getvalue(), file.name, f"{key}-{file.file_id}"):
+    elif dataset := _understand(file.getvalue(), file.name, f"upload-{file.file_id}"):
         st.button(
             "Store and use",
             type="primary",
-            key=f"{key}-store",
             on_click=_store,
-            args=(dataset, key, on_stored),
+            args=(dataset, on_stored),
         )
-    _show_stored(key)
-    stored: str | None = st.session_state.pop(f"{key}-stored", None)
-    return stored
+    _show_stored()
 
 
 def _understand(data: bytes, name: str, key: str) -> Dataset | None:
@@ -89,19 +84,17 @@ def _show_understood(dataset: Dataset, grid: Grid) -> None:
     st.dataframe(dataset.table().head(_PREVIEW_PAIRS), hide_index=True, placeholder="–")
 
 
-def _store(dataset: Dataset, key: str, on_stored: Callable[[str], None] | None) -> None:
+def _store(dataset: Dataset, on_stored: Callable[[str], None]) -> None:
     if not access.is_owner():
         return
     with user_errors():
         notices = tuple(map(upload_settings.without_advice, dataset.notices))
         source = uploads.store(replace(dataset, notices=notices)).source
-        st.session_state[f"{key}-turn"] = st.session_state.get(f"{key}-turn", 0) + 1
-        st.session_state[f"{key}-stored"] = source
-        if on_stored:
-            on_stored(source)
+        st.session_state[_TURN] = st.session_state.get(_TURN, 0) + 1
+        on_stored(source)
 
 
-def _show_stored(key: str) -> None:
+def _show_stored() -> None:
     stored = uploads.stored()
     if not stored:
         return
@@ -109,11 +102,11 @@ def _show_stored(key: str) -> None:
         for upload in stored:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f"{plain(upload.name)}: {plain(upload.summary)}", width="stretch")
-                with st.popover("Delete", key=f"{key}-ask-{upload.id}"):
+                with st.popover("Delete", key=f"upload-ask-{upload.id}"):
                     st.write("Studies made from it keep their pairs.")
                     st.button(
                         "Delete for good",
-                        key=f"{key}-delete-{upload.id}",
+                        key=f"upload-delete-{upload.id}",
                         on_click=_delete,
                         args=(upload,),
                     )

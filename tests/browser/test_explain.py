@@ -33,8 +33,11 @@ def test_a_visitor_switches_things_off_and_shares_the_view(visitor, new_page):
     visitor.goto("/explain")
     usual = expect_score(visitor, PASS, APPROVE)
     expect(visitor.get_by_text("have no corpus lines")).to_be_visible()
+    visitor.get_by_test_id("stDataFrame").hover()
+    expect(visitor.get_by_role("button", name="Search")).to_be_visible()
     with visitor.expect_download() as saved:
-        visitor.get_by_text("Download as CSV").click()
+        # The only one: the table's own would not guard against formulas.
+        visitor.get_by_role("button", name="Download as CSV").click()
     rows = csv.DictReader(saved.value.path().read_text("utf-8-sig").splitlines())
     assert sum(float(row["Contribution"]) for row in rows) == pytest.approx(usual.score)
 

@@ -46,13 +46,11 @@ def test_a_closed_tabs_answers_are_sent_later_but_never_over_a_newer_one(
     page, new_page, invite, stored, store, study
 ):
     link = invite().link()
-    cut_off(begin(page, link))
+    # Not `cut_off`: a request that is being intercepted as the tab closes would be let through.
+    begin(page, link).evaluate("() => { window.fetch = () => Promise.reject(new TypeError()); }")
     press(page, "123")
     expect_unsaved(page, 3)
-    # A request that is being intercepted as the tab closes would be let through.
-    page.context.set_offline(True)
     page.close()
-    page.context.set_offline(False)
     elsewhere = new_page()
     elsewhere.goto(link)
     expect_pair(elsewhere, 1)

@@ -43,8 +43,10 @@ def test_a_study_is_designed_checked_previewed_and_opened(owner):
     click(owner, "Preview", "tab")
     expect(owner.get_by_text("I agree <i>freely</i>.")).to_be_visible()
     click(owner, "Open to raters")
-    fill(owner, "Raters' names, one on each line", "First\n<b>Second</b>")
+    fill(owner, "Raters' names, one on each line", "https://example.org/a_b_ `x`\n<b>Second</b>")
     click(owner, "Make links")
+    expect(owner.get_by_text("R001 (")).to_contain_text("example.org/a_b_ `x`")
+    expect(owner.locator("a[href*='example.org']")).to_have_count(0)
     expect(owner.get_by_text("R002 (<b>Second</b>)")).to_be_visible()
     expect(owner.get_by_text(re.compile(r"/rate\?rater="))).to_have_count(2)
 

@@ -172,7 +172,7 @@ def _draw_ceiling(chart: go.Figure, comparison: Comparison) -> None:
             | {"x0": ceiling.value, "x1": ceiling.value}
             | {"line": {"color": palette.GREY, "dash": "dash"}}
         ],
-        annotations=[top | {"x": ceiling.value, "text": f"{who}: {figure(ceiling.value)}"}],
+        annotations=[top | {"x": ceiling.value, "text": f"{who}: {figure(ceiling.value)}\u00a0"}],
     )
 
 

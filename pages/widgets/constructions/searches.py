@@ -48,7 +48,7 @@ def _pick_comparison(name: str) -> Comparison | None:
     if score in language.missing:
         st.info(f"{plain(language.missing[score])} Choose the other score, or another corpus.")
         return None
-    st.caption(f"Precomputed, from {plain(', '.join(language.files))}.")
+    st.caption("Precomputed.", help=f"From {plain(', '.join(language.files))}.")
     return language.comparisons[score]
 
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.composition import depfunc, registry
 from core.composition.space import Space
@@ -41,7 +42,7 @@ class Choice:
         return {"source": None, "pair": None, **texts}
 
 
-def choose() -> Choice:
+def choose(results: DeltaGenerator) -> Choice:
     is_typed = "a" in st.query_params or "b" in st.query_params
     st.segmented_control(
         "Which pair",
@@ -56,7 +57,7 @@ def choose() -> Choice:
         source, pair = "", _type_pair()
         dataset = Dataset("typed", (pair,))
     else:
-        source, dataset, pair = _pick_pair(languages)
+        source, dataset, pair = _pick_pair(languages, results)
     name = _pick_space(source, dataset, pair, languages)
     with st.spinner("Opening the space"):
         choice = Choice(source, dataset, pair, name, registry.load_space(name))
@@ -91,9 +92,9 @@ def _type_pair() -> Pair:
     return Pair("typed", Sentence(texts[0]), Sentence(texts[1]))
 
 
-def _pick_pair(languages: dict[str, str]) -> tuple[str, Dataset, Pair]:
+def _pick_pair(languages: dict[str, str], results: DeltaGenerator) -> tuple[str, Dataset, Pair]:
     default = "starter-gl" if languages.get(address.get("space")) == "gl" else "starter-en"
-    source, dataset = pick_source(default, "Set")
+    source, dataset = pick_source(default, "Set", beside=results)
     dataset.require_sentences()
     pairs = {pair.id: pair for pair in dataset.pairs}
     chosen = address.get("pair", OPENING_PAIRS.get(source, dataset.pairs[0].id))

@@ -33,12 +33,11 @@ def show_contexts(view: View) -> None:
         st.caption(
             f"{more}A context is a syntactic link in the corpus. Click one for its evidence."
         )
-    with evidence:
-        traces = [
-            (f"{in_colour(side, f'**{SIDES[side]}**')} {emphasised(trace.word.lemma)}", trace)
-            for side in (0, 1)
-            for trace in explanation.traces[side]
-        ]
-        show_evidence(view, traces, explanation.contexts_behind(chosen))
+    traces = [
+        (f"{in_colour(side, f'**{SIDES[side]}**')} {emphasised(trace.word.lemma)}", trace)
+        for side in (0, 1)
+        for trace in explanation.traces[side]
+    ]
+    show_evidence(view, traces, explanation.contexts_behind(chosen), evidence)
     st.markdown(f"**All {len(table)} shared contexts.** Their contributions sum to the score.")
     show_rows(view, table, "Shared contexts", explanation.contexts_behind)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.composition import registry, words
 from core.composition.trace import Trace
@@ -75,20 +76,27 @@ def show_rows(
         _choose(view, behind(int(table.index[clicked])))
 
 
-def show_evidence(view: View, traces: Sequence[tuple[str, Trace]], columns: list[int]) -> None:
-    """`traces` are the words in question, each under its name in Markdown."""
-    with st.container(border=True, gap="small"):
+def show_evidence(
+    view: View, traces: Sequence[tuple[str, Trace]], columns: list[int], beside: DeltaGenerator
+) -> None:
+    """`traces` are the words in question, each under its name in Markdown.
+
+    The counts go `beside` the chart, and the corpus lines below both.
+    """
+    holders = {}
+    with beside.container(border=True, gap="small"):
         for column in columns[:3]:
             st.markdown(f"#### {view.context_name(column, emphasised)}", anchors=False)
-            holders = [trace.word for name, trace in traces if _counts(view, name, trace, column)]
+            holders[column] = [t.word for name, t in traces if _counts(view, name, t, column)]
             _members(view, [trace for _, trace in traces], column)
-            _corpus_lines(view, list(dict.fromkeys(holders)), column)
         st.button(
             "Switch this context off" if len(columns) == 1 else "Switch these contexts off",
             on_click=switch_off,
             args=(view.space,),
             kwargs={"columns": columns},
         )
+    with st.container():
+        _corpus_lines(view, holders)
 
 
 def _choose(view: View, columns: list[int]) -> None:
@@ -137,7 +145,7 @@ def _switch_off_member(view: View, key: str) -> None:
     switch_off(view.space, row=st.session_state[key])
 
 
-def _corpus_lines(view: View, holders: list[Word], column: int) -> None:
+def _corpus_lines(view: View, holders: dict[int, list[Word]]) -> None:
     name = view.choice.space_name
     if not registry.has_corpus_lines(name):
         whose = (
@@ -147,6 +155,9 @@ def _corpus_lines(view: View, holders: list[Word], column: int) -> None:
         )
         st.caption(f"{whose} no corpus lines. `parella space build --index` keeps them.")
         return
-    with user_errors():
-        for word in holders[:2]:
-            show_corpus_lines(registry.corpus_lines(name, word, view.space.context(column), _LINES))
+    for column, found in holders.items():
+        st.markdown(f"**In the corpus:** {view.context_name(column, emphasised)}")
+        with user_errors():
+            for word in list(dict.fromkeys(found))[:2]:
+                context = view.space.context(column)
+                show_corpus_lines(registry.corpus_lines(name, word, context, _LINES))

@@ -65,13 +65,13 @@ def _corrections(choice: Choice, side: str, found: Sentence) -> None:
         f"lemmas_{side}": address.get(f"lemmas_{side}", " ".join(found.lemmas)),
         f"pattern_{side}": address.get(f"pattern_{side}", found.pattern),
     }
-    for (name, value), column in zip(shown.items(), st.columns([5, 3]), strict=True):
+    for name, value in shown.items():
 
         def correct(text: str, name: str = name) -> dict[str, address.Change]:
             typed = {**choice.as_typed(), "space": choice.space_name} if choice.source else {}
             return {**parameters.OF_THE_PAIR, **typed, **shown, name: text}
 
-        column.text_input(
+        st.text_input(
             f"{name.partition('_')[0].capitalize()} {side.upper()}",
             max_chars=limits.SENTENCE_CHARACTERS,
             **address.bind(name, value[: limits.SENTENCE_CHARACTERS], correct),

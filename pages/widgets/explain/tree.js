@@ -2,13 +2,13 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const BOX_HEIGHT = 30;
-const LEVEL_HEIGHT = 34;
+const LEVEL_HEIGHT = 38;
 const LEAST_PITCH = 104;
 const SMALLEST_SCALE = 0.75;
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const tree = drawTree(data, (position) => setTriggerValue("word", position));
-  const side = make("b", { style: `color: ${data.colour}` }, data.side);
+  const side = make("b", { class: `side-${data.side}` }, data.side);
   const save = make("button", { title: "Download as SVG" }, "SVG");
   save.onclick = () => download(tree, `tree-${data.side.toLowerCase()}.svg`);
   const caption = make("figcaption", {}, side, make("span", { dir: "auto" }, data.sentence), save);
@@ -36,7 +36,9 @@ function drawTree({ words, marked, arcs, colour, inkOnColour }, open) {
     "font-family": "Source Sans, sans-serif",
     "text-anchor": "middle",
   });
-  tree.append(...arcs.flatMap((arc) => drawArc(arc, centres, foot)));
+  // The highest first, so that no arc is drawn over the label of one below it.
+  const ordered = [...arcs].sort((one, other) => other.level - one.level);
+  tree.append(...ordered.flatMap((arc) => drawArc(arc, centres, foot)));
   words.forEach((word, position) => {
     const isMarked = marked.includes(position);
     const x = centres[position];

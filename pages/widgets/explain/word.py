@@ -51,8 +51,7 @@ def show_word(view: View) -> None:
             table.head(_BARS), _namer(view), palette.SIDES[place.side], bool(trace.steps)
         )
         show_bars(view, figure, "Vector")
-    with evidence:
-        show_evidence(view, [(name, trace)], [chosen_column(view, table)])
+    show_evidence(view, [(name, trace)], [chosen_column(view, table)], evidence)
     _tables(view, table, "Vector of the word", near)
 
 
@@ -104,9 +103,8 @@ def _difference(view: View, found: Contrast, texts: tuple[str, str]) -> None:
         figure = charts.difference_figure(strongest, _namer(view), labels, colours)
         show_bars(view, figure, "Difference")
         st.caption(f"The cosine of the two vectors is {found.cosine:.3f}.")
-    with evidence:
-        traces = list(zip(names, found.traces, strict=True))
-        show_evidence(view, traces, [chosen_column(view, found.table)])
+    traces = list(zip(names, found.traces, strict=True))
+    show_evidence(view, traces, [chosen_column(view, found.table)], evidence)
     table = found.table.rename(columns={"a": "first", "b": "second"}).round(4)
     near_each = {"First": found.neighbours[0], "Second": found.neighbours[1]}
     _tables(view, table, "Difference by context", near_each)

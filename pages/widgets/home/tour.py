@@ -10,7 +10,6 @@ from core.composition.analysis import analyse
 from core.composition.explanation import explain
 from core.composition.registry import load_space
 from core.cxg.analysis import analyse_sentences
-from core.cxg.examples import written_sentences
 from core.cxg.registry import load_grammar
 from core.datasets.records import MODEL_LABELLED, Sentence
 from core.evaluation import verdict
@@ -41,6 +40,7 @@ CORPUS = "en-wiki"
 
 _VARIANTS = ("baseline", "l2r-verb", "best", "verb", "sentence")
 _CONTEXTS = 8
+_SENTENCES = ("Fruits such as pears grow in the valley.", "The school was founded in June 1931.")
 
 
 def show_tour() -> None:
@@ -134,8 +134,7 @@ def _explain(words: Place, figure: Place) -> None:
 
 def _constructions(words: Place, figure: Place) -> None:
     grammar = load_grammar(CORPUS)
-    written = [Sentence(text) for text in written_sentences(CORPUS)[:2]]
-    sentences = analyse_sentences(grammar, written, "")
+    sentences = analyse_sentences(grammar, [Sentence(text) for text in _SENTENCES])
     with words:
         st.subheader("A grammar learned from text finds the patterns in a sentence.", anchor=False)
         st.markdown(

@@ -60,6 +60,7 @@ def _invite(store: Store, study: Study) -> None:
         names = [line for line in lines if line.strip()] + [""] * unnamed
         with user_errors():
             store.raters.invite(study.name, names or [""])
+            st.rerun()  # The headline above counts them.
 
 
 def _personal_links(study: Study, raters: Sequence[Rater]) -> None:
@@ -75,6 +76,7 @@ def _personal_links(study: Study, raters: Sequence[Rater]) -> None:
             f"{slug(study.name)}-links.csv",
             "text/csv",
             type="tertiary",
+            icon=":material/download:",
             on_click="ignore",
         )
 
