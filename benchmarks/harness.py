@@ -48,7 +48,9 @@ def run(command: Sequence[str | Path]) -> Run:
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(member.memory_info().rss for member in family))
-        time.sleep(0.05)
+        # Seldom, as each look through the process table takes a core from the command.
+        with suppress(psutil.TimeoutExpired):
+            process.wait(0.25)
     if process.returncode:
         raise SystemExit(f"{command} ended with status {process.returncode}")
     return Run(time.perf_counter() - started, peak / 1e9)
