@@ -71,14 +71,16 @@ def test_a_visitors_address_names_no_model_of_their_own(served, tmp_path):
     (tmp_path / "private.csv").write_text("id,secret\n1,1\n2,2\n3,3\n")
     page = sent(served, f"/compare?model=scores:{tmp_path}/private.csv&model=bert:someone/else")
     assert "correlates best with" in page
-    assert not any(word in page for word in ("secret", "score with"))
+    assert not any(word in page for word in ("private", "secret", "else", "score with"))
 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_raters_link_opens_no_other_page(served, rater, name):
     page = sent(served, f"/{name}?rater={rater.token}&source=study:hush&name=hush")
     assert "parella_rating" in page
-    assert not any(word in page for word in ("confidential name", "icc", "r002", "en-wiki"))
+    # The server echoes the page that was asked for, so its own name tells nothing.
+    hidden = {"confidential name", "constructions", "icc", "r002", "en-wiki"} - {name}
+    assert [word for word in hidden if word in page] == []
 
 
 def test_no_file_is_served(visitor, rater):
