@@ -11,7 +11,7 @@ SETTINGS = ("Only the pairs that every model covers", "Pearson", "Kendall")
 
 
 def main() -> None:
-    heading(f"Compare on starter-en with the three bundled models: the median of {ROUNDS}")
+    heading(f"Compare on starter-en, three bundled models: tabs {ROUNDS} times, settings once")
     with opened("compare", "correlates best with") as stopwatch:
         page = stopwatch.page
         tabs = {name: page.get_by_role("tab", name=name) for name in (*TABS, "Table")}
