@@ -1,6 +1,6 @@
 """A page's state is in its address, so that a view can be shared. Widgets only show it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NoReturn
 
 import streamlit as st
@@ -11,6 +11,11 @@ Change = str | Sequence[str] | None
 
 def get(name: str, default: str = "") -> str:
     return st.query_params.get(name) or default
+
+
+def among(name: str, options: Collection[str]) -> str:
+    """The option that the address names, or else the first."""
+    return get(name) if get(name) in options else next(iter(options))
 
 
 def number(name: str, default: float, low: float, high: float) -> float:

@@ -89,7 +89,7 @@ def _choose_scale(design: Design) -> str:
         for scale in design.scales
         for measure, side in zip(scale.measures, "AB", strict=False)
     }
-    chosen = address.get("question") if address.get("question") in labels else next(iter(labels))
+    chosen = address.among("question", labels)
     bound = address.bind("question", chosen)
     st.selectbox("Scale", list(labels), format_func=labels.__getitem__, width=320, **bound)
     return chosen

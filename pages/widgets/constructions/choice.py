@@ -42,7 +42,7 @@ def pick_grammar() -> str:
 
 
 def pick_view() -> str:
-    view = address.get("view") if address.get("view") in VIEWS else "browse"
+    view = address.among("view", VIEWS)
     st.segmented_control(
         "View",
         list(VIEWS),

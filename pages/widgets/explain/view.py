@@ -55,7 +55,7 @@ class View:
 
     @property
     def tab(self) -> str:
-        return address.get("view") if address.get("view") in TABS else "contexts"
+        return address.among("view", TABS)
 
     @property
     def is_about_a_word(self) -> bool:

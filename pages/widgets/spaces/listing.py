@@ -26,7 +26,7 @@ def show_spaces() -> None:
 def show_inside() -> None:
     """The space that the address names, if this role may see it."""
     names = registry.available_spaces(own=access.is_owner())
-    name = address.get("space") if address.get("space") in names else names[0]
+    name = address.among("space", names)
     st.selectbox("Space", names, width=320, **address.bind("space", name))
     with user_errors():
         _show_origin(name, registry.read_summary(name))
