@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 from ..tables.numbers import is_number
 from ..tables.options import Layout
-from ..tables.packed import Sides, only_sentences, split_pairs
+from ..tables.packed import Sides, only_sentences, shared_ends, split_pairs
+from ..tables.table import Table
 from . import phrases, vocabulary
 from .reading import Reading
 
@@ -18,20 +19,16 @@ _ENDS = re.compile(r"[^|]*\(\d+ ?=[^|]*\| ?\d+ ?=[^|]*")
 """The ends of a scale, as in “(1 = beginner | 7 = native)”."""
 _A_PAIR = re.compile(r"\||^[a-zà-ÿ]+ [-–—/] [a-zà-ÿ]+$")
 """Even with words such as "age" and "year"."""
+_A_CRITERION_FIRST = re.compile(r".*(?:\s[-–/]\s|[_\n]|[?:]\s)", re.DOTALL)
+_A_CRITERION_LAST = re.compile(r"(?:\s[-–/]\s|[_\n]|\s[\[(]|(?<=[.!?])\s|\s(?=[A-Z¿]))[^|]*[^|.]$")
+_QUOTED = re.compile(r"[\"“«]([^\"“”«»]+)[\"”»]")
 _FEWEST_ROWS = 3
-
-
-def uncopied(question: str) -> str:
-    """Return a question without the number that a program adds when it comes again."""
-    return re.sub(r"(?<=[^\W\d][?.:])\.?\d+$", "", question)
+_SAMPLE = 20
 
 
 def _own_wording(reading: Reading, headings: list[str]) -> dict[str, str]:
     """Return each question less a grid's instruction, which a dash would make a first sentence."""
-    asked = {heading: uncopied(reading.table.question(heading)) for heading in headings}
-    every = set(map(reading.table.question, reading.table.header))
-    firsts = {heading: text.rstrip("0123456789") for heading, text in asked.items()}
-    asked |= {h: first for h, first in firsts.items() if " " in first and first in every}
+    asked = _without_criterion(reading.table, headings)
     grids = {h: g for h, text in asked.items() if (g := GRID.fullmatch(text[:1000])) and g["rest"]}
     sizes = Counter(grid["stem"] for grid in grids.values())
     stems = {stem for stem in sizes if sizes[stem] >= _FEWEST_ROWS and phrases.instructs(stem)}
@@ -41,6 +38,22 @@ def _own_wording(reading: Reading, headings: list[str]) -> dict[str, str]:
     for heading in rows if 2 * len(rows) > len(grids) else ():
         asked[heading] = asked[heading][grids[heading].start("rest") :]
     return {heading: _SCALE.sub("", text) for heading, text in asked.items()}
+
+
+def _without_criterion(table: Table, headings: list[str]) -> dict[str, str]:
+    """What these columns share is a criterion, if others ask something else of the same items."""
+    asked = {heading: table.wording(heading) for heading in headings}
+    first, last = shared_ends(asked.values())
+    before, after = _A_CRITERION_FIRST.match(first), _A_CRITERION_LAST.search(last)
+    start, end = len(before[0]) if before else 0, len(after[0]) if after else 0
+    bare = {h: text[start : len(text) - end] for h, text in asked.items()}
+    bare = {
+        h: quoted[1] if (quoted := _QUOTED.fullmatch(text)) else text for h, text in bare.items()
+    }
+    others = "\n".join(table.wording(h) for h in table.header if (start or end) and h not in asked)
+    sample = list(bare.values())[:_SAMPLE]
+    again = sum(text in others for text in sample if any(map(str.isalpha, text)))
+    return bare if len(set(sample)) > 1 and again >= 0.8 * len(sample) else asked
 
 
 def unrated(

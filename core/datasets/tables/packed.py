@@ -2,11 +2,11 @@
 
 import html
 import json
-import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from os.path import commonprefix
 
 _SEPARATORS = (
     r"\s*(?:\|+|↔|<->|\t)\s*",
@@ -71,6 +71,14 @@ def only_sentences(questions: Mapping[str, str]) -> dict[str, str]:
     return sentences
 
 
+def shared_ends(texts: Iterable[str]) -> tuple[str, str]:
+    """Return what all the texts begin with and what they end with, if they differ at all."""
+    if len(different := list(set(texts))) < 2:
+        return "", ""
+    backwards = [text[::-1] for text in different]
+    return commonprefix(different), commonprefix(backwards)[::-1]  # noqa: RUF071
+
+
 def from_json(cell: str) -> object:
     """Return the list or the object that a cell holds as JSON, or else the cell."""
     if cell[:1] in ("[", "{"):
@@ -126,10 +134,7 @@ def _marked(text: str, question: bool) -> Sides | None:
 
 def _instruction(texts: dict[str, str], questions: bool) -> tuple[int, int]:
     """Return the lengths of what every text begins and ends with, in whole phrases."""
-    if len(set(texts.values())) < 2:
-        return 0, 0
-    first = os.path.commonprefix(list(texts.values()))  # noqa: RUF071
-    last = os.path.commonprefix([text[::-1] for text in texts.values()])[::-1]  # noqa: RUF071
+    first, last = shared_ends(texts.values())
     opening = _OPENING.match(first) or (questions and _SENTENCES.match(first))
     closing = _CLOSING.search(last)
     return opening.end() if opening else 0, len(closing[0]) if closing else 0
@@ -144,7 +149,7 @@ def _split_all(texts: dict[str, str], separator: str, questions: bool) -> dict[s
         if any(split.values()) or separator in _SEPARATORS[2:] or asks:
             break
     pairs = {key: sides for key, sides in split.items() if sides}
-    named = _LABEL.match(os.path.commonprefix([b for _, b in pairs.values()]))  # noqa: RUF071
+    named = _LABEL.match(commonprefix([b for _, b in pairs.values()]))  # noqa: RUF071
     skipped = named.end() if named and len(pairs) > 2 else 0
     return {key: (a, b[skipped:]) for key, (a, b) in pairs.items()}
 

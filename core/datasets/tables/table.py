@@ -18,6 +18,7 @@ from .odd_headers import after_titles, upright, usual_length, with_header_split,
 from .options import ColumnRole, Layout
 
 _NUMBERS = re.compile(r"\d{1,6}(-\d{1,6})?(, ?\d{1,6}(-\d{1,6})?)*")
+_AFTER_A_STOP = re.compile(r"(?<=[^\W\d][?.:])\.?\d+$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,10 @@ class Table:
     def _positions(self) -> dict[str, int]:
         return {heading: position for position, heading in enumerate(self.header)}
 
+    @cached_property
+    def _asked(self) -> set[str]:
+        return set(map(self.question, self.header)) - {""}
+
     def column(self, heading: str) -> list[str]:
         """Return the cells under a heading."""
         return self.columns[self._positions[heading]]
@@ -65,6 +70,15 @@ class Table:
     def question(self, heading: str) -> str:
         """Return the wording of a survey's question, or else the column's heading."""
         return self.questions.get(heading) or self.as_written(heading)
+
+    def wording(self, heading: str) -> str:
+        """Return a question less the number that pandas or Microsoft Forms gives its repeats."""
+        question = self.question(heading)
+        first = question.rstrip("0123456789")
+        first = first if first == question or first in self._asked else first.removesuffix(".")
+        if first in self._asked and not first[-1:].isdigit():
+            return first
+        return _AFTER_A_STOP.sub("", question) if " " in question else question
 
     def at(self, position: int) -> str:
         """Return the file's name and a row's number, to begin a message."""

@@ -10,7 +10,7 @@ from ...evidence import vocabulary
 from ...evidence.items import explains
 from ...evidence.reading import Reading
 from ...evidence.values import LONG_SCALE, SHORT_SCALE
-from ...evidence.wording import question_pairs, question_sentences, uncopied
+from ...evidence.wording import question_pairs, question_sentences
 from ...questions import Alternative
 from ...tables import headers
 from ...tables.grid import check_extent
@@ -129,7 +129,7 @@ def _join_branches(reading: Reading, items: list[str]) -> None:
     """Each branch of a form has its own column for a filler that all the branches share."""
     table, alike, joined = reading.table, defaultdict(list), {}
     for heading in items:
-        alike[uncopied(table.question(heading))].append(heading)
+        alike[table.wording(heading)].append(heading)
     for text, (first, *others) in alike.items() if 2 * len(alike) > len(items) else ():
         if not others or text.count(" ") <= 2:
             continue

@@ -192,9 +192,9 @@ def _off_the_scale(reading: Reading, answers: list[str]) -> dict[str, str]:
 def _by_form(reading: Reading, columns: list[str], pairs: dict[str, Sides]) -> dict[str, list[str]]:
     """Return the columns as pairs, grids, series of codes such as "Pair 7", and other text."""
     asked = {heading: reading.table.question(heading) for heading in columns}
-    known = set(asked.values())
-    # Microsoft Forms numbers a question from the second time that it comes.
-    asked |= {h: f"{q}1" for h, q in asked.items() if f"{q}2" in known and f"{q}1" not in known}
+    # The first of a series of repeats has no number.
+    numbered = {first for h, text in asked.items() if (first := reading.table.wording(h)) != text}
+    asked |= {heading: f"{text}1" for heading, text in asked.items() if text in numbered}
     forms = {h: _PAIR if h in pairs else _form(asked[h]) for h in columns}
     sizes = Counter(forms.values())
     groups = defaultdict(list)
@@ -268,7 +268,7 @@ def _in_the_midst(reading: Reading, items: list[str], background: set[str], form
 
 def _odd_ones(reading: Reading, items: list[str], background: list[str], form: str) -> list[str]:
     """Return those of one form that could be either items or questions about the respondent."""
-    asked = {heading: reading.table.question(heading) for heading in (*items, *background)}
+    asked = {heading: reading.table.wording(heading) for heading in (*items, *background)}
     shapes = Counter(shape(asked[heading]) for heading in items)
     odd = [
         heading

@@ -9,7 +9,7 @@ import numpy as np
 from ...evidence import phrases, vocabulary
 from ...evidence.reading import Reading
 from ...evidence.values import SHORT_SCALE
-from ...evidence.wording import uncopied, unrated
+from ...evidence.wording import unrated
 from ...tables import headers
 
 _BLOCK = re.compile(r"([A-Za-z]+\d+)[A-Za-z_.]+\d+")
@@ -85,7 +85,7 @@ def _about(opening: re.Match[str]) -> str:
 
 def odd_at_the_ends(reading: Reading, items: list[str]) -> list[str]:
     """Background is asked before or after the items, and is not written as they are."""
-    shapes = {heading: shape(reading.table.question(heading)) for heading in items}
+    shapes = {heading: shape(reading.table.wording(heading)) for heading in items}
     if len(items) < 4 or 2 * (usual := Counter(shapes.values()).most_common(1)[0])[1] <= len(items):
         return []
     inner = [n for n, heading in enumerate(items) if shapes[heading] == usual[0]]
@@ -105,7 +105,6 @@ def cut_off(reading: Reading, items: list[str], background: set[str]) -> list[st
 
 def shape(question: str) -> tuple[str, bool, bool]:
     """Return how it ends, whether it has a capital, and whether it is only a word or two."""
-    question = uncopied(question)
     end = question[-1:] if question[-1:] in (".", "?", ":") else ""
     return end, question.lstrip("¿")[:1].isupper(), not end and len(headers.words(question)) <= 2
 

@@ -9,7 +9,7 @@ from ....display.phrasing import listed, shortened
 from ...evidence import phrases
 from ...evidence.reading import Reading
 from ...evidence.values import spelling
-from ...evidence.wording import GRID, uncopied
+from ...evidence.wording import GRID
 from ...tables import headers
 from ...tables.numbers import is_missing, parse_number
 from ...tables.packed import Sides
@@ -30,7 +30,7 @@ def asked_after_each(reading: Reading, columns: list[str]) -> list[str]:
     again = [n for n, text in enumerate(asked) if text == usual]
     step = 1 if again[:1] == [0] and asked[-1] != usual else -1
     beside = [n + step for n in again if n + step >= 0 and asked[n + step] != usual]
-    wordings = {uncopied(reading.table.question(columns[n])) for n in beside}
+    wordings = {reading.table.wording(columns[n]) for n in beside}
     is_regular = len(again) >= max(3, len(columns) / 4) and len(wordings) >= 0.8 * len(again)
     is_a_question = len(headers.words(usual)) > 1 or len({asked[n] for n in beside}) > 1
     return [columns[n] for n in again] if is_regular and is_a_question else []
@@ -120,15 +120,9 @@ def repeated_tasks(reading: Reading, items: list[str], pairs: dict[str, Sides]) 
         for turn in filter(None, turns):
             asked[turn[2]].append(turn[0])
         return list(asked.values())
-    texts = {
-        h: " | ".join(pairs[h]) if h in pairs else _row(reading.table.question(h)) for h in items
-    }
-    known, alike = set(texts.values()), defaultdict(list)
-    for heading, text in texts.items():
-        # pandas and Microsoft Forms number a heading that comes again.
-        first = _NUMBER_AT_THE_END.sub("", text)
-        first = first if first in known else uncopied(text)
-        alike[first if first in known and not first[-1:].isdigit() else text].append(heading)
+    alike = defaultdict(list)
+    for heading in items:
+        alike[pairs.get(heading) or _row(reading.table.wording(heading))].append(heading)
     groups = list(alike.values())
     if len(groups) < 2 or 2 * sum(len(group) > 1 for group in groups) <= len(groups):
         return [items]
@@ -168,7 +162,7 @@ def _common_phrases(reading: Reading, task: list[str]) -> list[str]:
 
 def _by_question(reading: Reading, sets: list[list[str]]) -> dict[str, list[str]]:
     """A few questions such as "Is it fluent?" may come again for each item, not for each task."""
-    asked, *others = {tuple(uncopied(reading.table.question(h)) for h in own) for own in sets}
+    asked, *others = {tuple(map(reading.table.wording, own)) for own in sets}
     if others or len(asked) > _MOST_QUESTIONS or 2 * sum("?" in q for q in asked) <= len(asked):
         return {}
     columns = zip(asked, zip(*sets, strict=True), strict=True)
