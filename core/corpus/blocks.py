@@ -18,7 +18,7 @@ from .streams import open_unpacked
 BLOCK_BYTES = 16 * limits.MEGABYTE
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 
-_GLOBAL_COLUMNS = re.compile(rb"#\W{0,4}global\.columns\W{0,4}=(.*)")
+_GLOBAL_COLUMNS = re.compile(rb"(?m)^\W{0,6}#\W{0,4}global\.columns\W{0,4}=(.*)")
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Block:
     first_line: int
     data: bytes
     columns: tuple[str, ...] = COLUMNS
-    """Those that the first line of a CoNLL-U Plus file names."""
+    """Those that a CoNLL-U Plus file names in `# global.columns`."""
 
     def place(self) -> str:
         return self.file if self.first_line == 1 else f"{self.file} from line {self.first_line}"
@@ -109,14 +109,11 @@ def stream_blocks(
     columns: tuple[str, ...] = COLUMNS
     for chunk in _chunks(stream, size or BLOCK_BYTES):
         data = rest + chunk
-        if line == 1 and (named := _GLOBAL_COLUMNS.search(data, 0, 4096)):
-            columns = tuple(named[1].decode(errors="replace").upper().split())
         end = cut(data)
         rest = data[end:]
-        if end:
-            block = Block(file, line, data[:end], columns)
+        for block in _by_columns(Block(file, line, data[:end], columns)):
             yield block
-            line += count_lines(block.data)
+            line, columns = line + count_lines(block.data), block.columns
         if len(rest) > limits.CORPUS_SENTENCE_BYTES:
             raise LimitError(
                 f"{file}, line {line}: no sentence ends in the next "
@@ -124,7 +121,20 @@ def stream_blocks(
                 "CoNLL-U needs a blank line after each sentence, and raw text needs line ends.",
             )
     if rest.strip():
-        yield Block(file, line, rest + b"\n", columns)
+        yield from _by_columns(Block(file, line, rest + b"\n", columns))
+
+
+def _by_columns(block: Block) -> Iterator[Block]:
+    """Yield a block in parts, where joined CoNLL-U Plus files name different columns."""
+    data, line, columns, start = block.data, block.first_line, block.columns, 0
+    for named in _GLOBAL_COLUMNS.finditer(data) if b"global.columns" in data else ():
+        own = tuple(named[1].decode(errors="replace").upper().split())
+        if own != columns and (end := data.rfind(b"\n", 0, named.start()) + 1) > start:
+            yield Block(block.file, line, data[start:end], columns)
+            line, start = line + count_lines(data[start:end]), end
+        columns = own
+    if data:
+        yield Block(block.file, line, data[start:], columns)
 
 
 def _chunks(stream: io.BufferedReader, size: int) -> Iterator[bytes]:

@@ -73,7 +73,9 @@ def without_masked(tokens: pl.DataFrame, column: str) -> tuple[pl.DataFrame, int
     readable = ~masked & pl.col("upos").is_in(list(CONTENT_TAGS))
     # One `_` alone is a blank to fill in, or a rule.
     kept = tokens.filter((readable.any() | (masked.sum() < 2)).over("sentence"))
-    numbered = kept.with_columns(sentence=_SENTENCE)
+    # It is no word of any space.
+    tag = pl.when(masked & (column == "lemma")).then(pl.lit("X", pl.Categorical)).otherwise("upos")
+    numbered = kept.with_columns(sentence=_SENTENCE, upos=tag)
     return numbered, count_sentences(tokens) - count_sentences(kept)
 
 
@@ -166,17 +168,17 @@ def _split(data: bytes, block: Block, extra: Sequence[str]) -> pl.DataFrame:
         .with_columns(**absent, start=pl.col(names[0]).str.strip_chars(_PADDING).fill_null(""))
         .with_columns(
             pl.col("head").str.strip_chars(),
+            blank=(pl.col("start") == "") & pl.col(names[1]).is_null(),
             id=pl.col("start")
             if names[0] == "id"
             else pl.col("id").str.strip_chars().fill_null(""),
         )
     )
     number = pl.col("id").cast(pl.Int32, strict=False)
-    is_blank = (pl.col("start") == "") & pl.col(names[1]).is_null()
     is_comment = pl.col("start").str.starts_with("#") & number.is_null()
     head = pl.col("head").cast(pl.Int32, strict=False).fill_null(-1)
     return (
-        fields.filter(~is_blank, ~is_comment)
+        fields.filter(~pl.col("blank"), ~is_comment)
         .select(
             "form",
             "lemma",

@@ -14,6 +14,7 @@ from tests.corpus.samples import GALICIAN, conllu, read, read_files
 
 CASES = {file.name[:2]: file for file in (Path(__file__).parent / "cases").iterdir()}
 STANDARD = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
+REORDERED = ("FORM NE ID UPOS LEMMA DEPREL HEAD MISC", "FORM ID LEMMA UPOS HEAD DEPREL MISC")
 
 
 @pytest.fixture
@@ -45,13 +46,21 @@ def plus(text, columns):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
     "columns",
-    [STANDARD, f"{STANDARD} PARSEME:MWE NE", "FORM NE ID UPOS LEMMA DEPREL HEAD MISC"],
+    [STANDARD, f"{STANDARD} PARSEME:MWE NE", *REORDERED],
 )
 def test_columns_are_found_by_name_in_every_block(tmp_path, monkeypatch, columns, encoding):
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 600)
     text = GALICIAN * 4 + conllu("#/#/SYM/0/root")
     (tmp_path / "c.cupt").write_text(plus(text, columns), encoding, newline="\r\n")
     assert read_files(tmp_path) == read(text)
+
+
+@pytest.mark.parametrize("size", [300, 100_000])
+def test_joined_files_each_keep_their_columns(tmp_path, monkeypatch, size):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", size)
+    orders = (STANDARD.replace("FORM LEMMA", "LEMMA FORM"), *REORDERED, STANDARD)
+    (tmp_path / "c.conllup").write_text("\n".join(plus(GALICIAN, each) for each in orders))
+    assert read_files(tmp_path) == read(GALICIAN * 4)
 
 
 def test_files_with_different_columns_add_up(build, tmp_path):
@@ -121,7 +130,7 @@ def test_masked_sentences_among_others_are_left_out_with_a_note(build, tmp_path)
     blank = conllu("Fill/fill/VERB/0/root _/_/NOUN/1/obj")
     built = build(GALICIAN + CASES["47"].read_text() + GALICIAN + blank, "--index")
     assert "masked as “_” were left out: 3" in built.err
-    assert (built.json["origin"]["sentences"], built.json["origin"]["dependencies"]) == (5, 11)
+    assert (built.json["origin"]["sentences"], built.json["origin"]["dependencies"]) == (5, 10)
     catch = Context("obj", True, Word("coller", "VERB"))
     assert len(registry.corpus_lines(tmp_path / "s", Word("balón", "NOUN"), catch)) == 4
     assert read_corpus([tmp_path / "c.conllu"]).text.n_lines == 5
