@@ -105,6 +105,13 @@ def test_the_command_correlates_a_score_file(parella, tmp_path):
     assert (row["model"], row["variant"], row["rho"]) == (spec, "mine", pytest.approx(0.9))
 
 
+def test_the_raters_beside_a_score_are_not_ranked_as_systems(parella, tmp_path):
+    rows = "".join(f"a{n},b{n},{n},{n + 1},{n},{n % 5}\n" for n in range(1, 7))
+    (file := tmp_path / "all.csv").write_text("sentence_a,sentence_b,Ana,Bo,Cy,predicted\n" + rows)
+    results = parella("evaluate", file, "--model", f"scores:{file}", "--json").json["results"]
+    assert [row["variant"] for row in results] == ["predicted"]
+
+
 def test_a_predicted_rating_is_a_systems_and_peoples_is_not(read):
     scores = read("id,rating,predicted_rating\n001,7,6.5\n002,2,3\n003,4,4.5\n")
     assert values(scores) == {"predicted_rating": [6.5, 3, 4.5]}

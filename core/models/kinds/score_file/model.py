@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from itertools import count
 from pathlib import Path, PurePath
+from typing import Self
 from urllib.parse import unquote
 
 from ....datasets.records import Dataset, Pair
@@ -36,6 +38,8 @@ class ScoreFile(Model):
     reads_ids = True
     needs_pair = reads_lemmas = False
     reads_context = True
+    raters: frozenset[str] = frozenset()
+    """The people who rated the pairs, whose columns may stand in the same file."""
 
     @classmethod
     def offered(cls, source: str) -> list[str]:
@@ -50,6 +54,11 @@ class ScoreFile(Model):
     def is_quick(self, dataset: Dataset) -> bool:
         return True
 
+    def fitted(self, dataset: Dataset) -> Self:
+        model = copy(self)
+        model.raters = frozenset(dataset.ratings["rater"].unique())
+        return model
+
     def fingerprint(self) -> str:
         return digest(read_bytes(Path(self.name)))
 
@@ -63,7 +72,7 @@ class ScoreFile(Model):
     def read(self, pairs: Sequence[Pair]) -> Scores:
         """Return the scores as they stand, before anyone has said which way they run."""
         try:
-            return read_scores(self.table(), pairs, self._is_declared)
+            return read_scores(self.table(), pairs, self._is_declared, self.raters)
         except InputError as error:
             # The reader's remedies name options and columns that only a pairs file has.
             if re.search(r"--(?!similarity)|sentence_a", error.remedy):

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 
 import numpy as np
 
@@ -23,16 +23,19 @@ LAYOUT = "Give a header, then a row for each pair with its id and its score: id,
 
 
 def read_scores(
-    table: Table, pairs: Sequence[Pair], is_declared: Callable[[str], bool] = lambda _: False
+    table: Table,
+    pairs: Sequence[Pair],
+    is_declared: Callable[[str], bool] = lambda _: False,
+    raters: Collection[str] = (),
 ) -> Scores:
     """Return each numeric column as a variant, with its rows matched to the pairs.
 
-    A column that is headed as people's ratings is one only if it `is_declared` a system's.
+    A column headed as ratings, or by one of the `raters`, is one only if it `is_declared` so.
     """
     ids = headers.find(table.header, ColumnRole.ID)
     sentences = _sentences(table, pairs)
     numeric = [heading for heading in table.header if _holds_numbers(table, heading, ids)]
-    human = [heading for heading in numeric if _is_human(heading) and not is_declared(heading)]
+    human = [h for h in numeric if (_is_human(h) or h in raters) and not is_declared(h)]
     columns = {
         heading: np.array(read_numbers(table, heading), dtype=float)
         for heading in numeric
