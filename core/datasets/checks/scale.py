@@ -7,6 +7,7 @@ import numpy as np
 from ...display.phrasing import listed, shortened
 from ..evidence import phrases
 from ..evidence.choice_codes import check_codes
+from ..evidence.commas import may_list_two
 from ..evidence.items import all_but, only_where
 from ..evidence.reading import Doubt, Reading
 from ..evidence.values import (
@@ -23,12 +24,15 @@ from ..tables.options import ColumnRole, Layout
 
 _MOST_WORDS = 15
 _ENOUGH = 8
+_PARTNERS = {"*": ["?"], "+": ["-", "--"], "++": ["-", "--"]}
+"""Beside one of these marks, others that would mean no rating are points of the scale."""
 
 
 def check_scale(reading: Reading) -> None:
     """Ask for the numbers of words, and about numbers that stand far from the rest."""
     headings = reading.rated
     _check_words(reading, headings)
+    _check_decimals(reading, headings)
     # A declared scale settles what is a rating, and refuses the rest with its row.
     if not reading.options.scale:
         if reading.table.choice_codes and not reading.options.labels:
@@ -42,14 +46,27 @@ def _place(reading: Reading, heading: str, cell: str) -> str:
     return f"row {reading.table.numbers[row]}: “{shortened(cell)}” under “{shortened(heading)}”"
 
 
+def _check_decimals(reading: Reading, headings: list[str]) -> None:
+    is_open = reading.layout is Layout.WIDE and reading.named.isdisjoint(headings)
+    if is_open and len(headings) == 1 and may_list_two(reading.table, headings[0]):
+        cell = next(cell for cell in reading.table.column(headings[0]) if "," in cell)
+        reading.ask(
+            f"{_place(reading, headings[0], cell)} may be two ratings, or one with decimals.",
+            [
+                reading.naming("Each cell lists two ratings", ratings=headings),
+                reading.naming("Each cell is one mean", rating=headings),
+            ],
+        )
+
+
 def _check_words(reading: Reading, headings: list[str]) -> None:
     cells = [(heading, word) for heading in headings for word in reading.values(heading).words]
     if not (cells or reading.options.labels):
         return
-    # Among words, "None" may be the lowest point of the scale. Among marks, "?" is a point.
+    # Among words, "None" may be the lowest point of the scale.
     settled = [*map(spelling, (*reading.options.labels, *reading.options.missing))]
-    has_marks = "*" in (*settled, *(word for _, word in cells))
-    for mark in (mark for mark in ["None", *"?" * has_marks] if spelling(mark) not in settled):
+    marks = [m for w in {*settled, *(word for _, word in cells)} for m in _PARTNERS.get(w, ())]
+    for mark in (mark for mark in sorted({"None", *marks}) if spelling(mark) not in settled):
         cells += [(h, mark) for h in headings if mark in reading.values(h).counts]
     if not cells:
         return
@@ -58,12 +75,12 @@ def _check_words(reading: Reading, headings: list[str]) -> None:
     if reading.layout is Layout.LONG and reading.values(headings[0]).numeric:
         _check_kinds(reading, headings[0])
     slips = (not any(map(str.isalpha, word)) for word in words)
-    if len(words) > _MOST_WORDS or (any(slips) and not (has_marks and len(words) > 1)):
+    if len(words) > _MOST_WORDS or (any(slips) and not (marks and len(words) > 1)):
         remedy = "Correct it, empty the cell, or declare it a missing value (--missing)."
         # A number's slip is to be corrected, but a mark such as "??" may stand for no rating.
-        marks = [word for word in words if not any(map(str.isalnum, word))]
-        left_out = Alternative(f"Leave out {listed(marks)}", {"missing": marks})
-        reading.doubt = reading.doubt or Doubt(cause, (left_out,) * bool(marks), remedy=remedy)
+        signs = [word for word in words if not any(map(str.isalnum, word))]
+        left_out = Alternative(f"Leave out {listed(signs)}", {"missing": signs})
+        reading.doubt = reading.doubt or Doubt(cause, (left_out,) * bool(signs), remedy=remedy)
     elif _mean_no_rating(reading, headings, words):
         reading.ask(
             f"{_place(reading, *cells[0])} is not a number.",

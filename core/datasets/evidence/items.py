@@ -76,9 +76,15 @@ def only_where(reading: Reading, heading: str) -> list[Alternative]:
     """Return a reading for each value of a column that has few."""
     counts = reading.values(heading).counts
     values = [value for value in counts if value or len(counts) == 2]
+    # On the command line, one more value for a column would add to the rows already chosen.
+    chosen = (name for name in reading.options.where if not name.endswith(NEGATED))
+    is_chosen = any(reading.table.find(name) == [heading] for name in chosen)
     return [
         Alternative(
-            f"Only where {shortened(heading)} is “{shortened(value)}”", {"where": {heading: value}}
+            f"Only where {shortened(heading)} is “{shortened(value)}”",
+            all_but(heading, [other for other in counts if other != value]).options
+            if is_chosen
+            else {"where": {heading: value}},
         )
         for value in (values if len(values) <= _FEW_LEVELS else [])
     ]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, combinations, groupby
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from ...display.phrasing import listed
 from ..questions import Alternative
 from ..tables import headers
-from ..tables.options import ColumnRole, Layout, ReadOptions
+from ..tables.options import NEGATED, ColumnRole, Layout, ReadOptions
 from ..tables.table import Table
 from .values import ColumnValues, Numbers, levels, spelling
 
@@ -158,8 +158,8 @@ class Reading:
 
     def ask(self, cause: str, alternatives: Iterable[Alternative], remedy: str = "") -> None:
         """Record a doubt. The first is kept, as the later ones may follow from it."""
-        doubt = Doubt(f"{self.table.name}: {cause}", tuple(alternatives), remedy=remedy)
-        self.doubt = self.doubt or doubt
+        readings = tuple(map(self._as_typed, alternatives))
+        self.doubt = self.doubt or Doubt(f"{self.table.name}: {cause}", readings, remedy=remedy)
 
     def ask_whether(self, cause: str, names: str, sure: list[str], doubtful: list[str]) -> None:
         """Record a doubt whether some columns hold ratings as others do."""
@@ -191,6 +191,17 @@ class Reading:
         columns = {name: role for role, given in roles.items() for name in self._typed(given)}
         return Alternative(label, {"columns": columns})
 
+    def _as_typed(self, alternative: Alternative) -> Alternative:
+        """In COLUMN=VALUE, a heading with an = or a line break goes by its number."""
+        where = {}
+        for name, values in alternative.options.get("where", {}).items():
+            heading = name if name in self.table.header else name.removesuffix(NEGATED)
+            is_hard = "=" in heading or heading.endswith(NEGATED) or not heading.isprintable()
+            typed = self._number(self.table.position(heading) + 1) if is_hard else heading
+            where[typed + name[len(heading) :]] = values
+        options = {**alternative.options, "where": where}
+        return replace(alternative, options=options) if where else alternative
+
     def _typed(self, headings: Sequence[str]) -> list[str]:
         """Return columns as a user would name them: a few by heading, and more by number."""
         numbers = sorted(self.table.position(heading) + 1 for heading in headings)
@@ -211,6 +222,9 @@ class Reading:
         easy = name == self.table.as_written(name) and len(name) <= _EASY_TO_TYPE
         if easy and (alone or " " not in name) and name.isprintable():
             return name
+        return self._number(number)
+
+    def _number(self, number: int) -> str:
         return f"{number}-{number}" if str(number) in self.table.header else str(number)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from ..tables import headers
 from ..tables.headers import parts, word_set
 
-_MEAN = word_set("mean means average averaged avg media medias promedio")
+_MEAN = word_set("mean means average averaged avg mos media medias promedio")
 _CENTRE = _MEAN | word_set(
     "median mediana gold consensus consenso majority adjudicated final aggregate"
 )
@@ -16,8 +16,8 @@ _SPREAD = word_set(
     desv dt dp iqr ci ic error spread dispersion dispersao"""
 )
 _SUMMARY = _SPREAD | word_set(
-    """sum suma soma total totals totais totales count counts n num nr minimum maximum min max mode
-    moda range rango amplitude diff difference agreement pvalue"""
+    """sum suma soma total totals totais totales count counts votes n num nr minimum maximum min max
+    mode moda range rango amplitude diff difference agreement pvalue"""
 )
 _RESCALED = word_set(
     "z zscore zscores norm normed normalized normalised scaled rescaled standardized"

@@ -1,9 +1,10 @@
 """What a row is: an item, a single rating or a rater."""
 
 import re
-from itertools import permutations
+from itertools import combinations, permutations
 
 from ...display.phrasing import listed
+from ..evidence import vocabulary
 from ..evidence.items import pair_codes
 from ..evidence.reading import TEXTS, Reading
 from ..evidence.values import determines, levels
@@ -88,6 +89,9 @@ def _ask_what_a_row_is(reading: Reading, numeric: list[str]) -> None:
         if levels(reading.values(first).codes, reading.values(second).codes) == len(table.numbers):
             label = f"A row is one rating, by {listed([first])} of {listed([second])}"
             by_one.append(reading.naming(label, rater=[first], id=[second]))
+    for both in combinations(repeating[:4] * any(map(vocabulary.is_score, numeric)), 2):
+        if levels(*(reading.values(heading).codes for heading in both)) == len(table.numbers):
+            by_one.append(reading.naming(f"A row is an item, named by {listed(both)}", id=both))
     if headers.item_ids(repeating) or any(map(headers.is_id, repeating)):
         by_one.append(Alternative("A row is one rating, by an unnamed rater", {"layout": "long"}))
     readings = by_one if people and len(numeric) <= 2 else readings + by_one

@@ -10,6 +10,7 @@ from itertools import chain
 from ...display.phrasing import shortened
 from ...runtime.errors import InputError
 from ..evidence import vocabulary
+from ..evidence.commas import may_list_two
 from ..evidence.reading import TEXTS
 from ..evidence.values import SHORT_SCALE, spelling
 from ..tables import headers
@@ -41,6 +42,8 @@ def unpack_lists(table: Table, options: ReadOptions) -> Table:
         if named.get(heading, table.roles.get(heading, ColumnRole.RATINGS)) in _RATINGS
         and _lists_ratings(table, heading, options, heading in named)
     ]
+    if len(chosen := [h for h in named if named[h] in _RATINGS]) == 1 and not packed:
+        packed = [h for h in chosen if named[h] is ColumnRole.RATINGS and may_list_two(table, h)]
     if not (packed or table.layout or not set(named.values()).isdisjoint(_RATINGS)):
         return _with_numbered_raters_stacked(table)
     for heading in packed:
@@ -125,11 +128,16 @@ def _lists_ratings(table: Table, heading: str, options: ReadOptions, named: bool
     labels = set(map(spelling, (*options.labels, *options.missing)))
     if 2 * sum(parse_number(c) is None and spelling(c) not in labels for c in cells) <= len(cells):
         return False
-    entries = [entry for cell in cells for entry in _entries(cell).values()]
+    lists = [list(_entries(cell).values()) for cell in cells]
+    entries = list(chain(*lists))
     numbers = [parse_number(entry) or 0 for entry in entries if is_number(entry)]
-    other = sum(is_missing(e, options.missing) or e in options.labels for e in entries)
+    other = sum(is_missing(entry) or spelling(entry) in labels for entry in entries)
     if len(numbers) + other < 0.9 * len(entries) or not (numbers or options.labels):
-        return False
+        # Raters use few words, and often the same one.
+        alike = 4 * sum(len(set(own)) < len(own) for own in lists) > len(lists)
+        is_headed = named or bool(headers.certain([heading.removesuffix("s")], ColumnRole.RATING))
+        is_listed = 2 * sum(bool(re.search("[;|,]", cell)) for cell in cells) > len(cells)
+        return alike and is_headed and is_listed and 2 < len(set(entries)) <= SHORT_SCALE
     are_marks = headers.key(heading) in ("notas", "marks")  # Over words, they would be notes.
     if named or are_marks or vocabulary.is_score(heading) or _names_raters(heading):
         return not (vocabulary.is_measure(heading) and not named)

@@ -25,6 +25,7 @@ _PARTNERS = (
     "source output, input output, source translation, original simplification, "
     "source paraphrase, original simplified, premissa hipotese, premisa hipotese, premisa hipotesis"
 )
+_FEW_TASKS = 6
 _CODE = re.compile(r"[^\s\d]{0,10}\d\S*")
 _NO_SENTENCES = {"pos", "tag", "cat", "class", "type", "lang", "language", "source", "option", "q"}
 
@@ -87,6 +88,7 @@ def _by_cells(reading: Reading) -> None:
             return None
     # Two words, such as "high attachment", more often name a condition than a sentence.
     prose = [h for h in prose if h in headed or not _is_label(reading, h)]
+    prose = [] if len(prose) == 1 and _goes_with_many_ids(reading, prose[0]) else prose
     if len(prose) > 1 and not (reading.options.layout or _is_logged_alone(reading, prose, headed)):
         _ask_which_pair(reading, sorted(prose, key=reading.table.position), headed)
     else:
@@ -139,6 +141,13 @@ def _is_label(reading: Reading, heading: str) -> bool:
     return vocabulary.is_condition(heading) or (
         short and 4 * len(values.counts) <= len(values.cells)
     )
+
+
+def _goes_with_many_ids(reading: Reading, heading: str) -> bool:
+    """Return whether a text has a few wordings for many items, as a task has."""
+    ids = headers.item_ids(reading.free())[:1]
+    many = max((len(reading.values(each).counts) for each in ids), default=0)
+    return len(reading.values(heading).counts) <= min(_FEW_TASKS, many / 3)
 
 
 def _give_pair(reading: Reading, pair: list[str], why: str) -> None:
@@ -222,9 +231,10 @@ def _split(reading: Reading, heading: str) -> bool:
 
 def _ask_which_pair(reading: Reading, prose: list[str], headed: list[str]) -> None:
     pairs = [_as_the_sentences(reading, pair) for pair in list(pairwise(prose))[:4]]
+    whole = [h for h in prose if all(map(_is_a_sentence, reading.values(h).words[:20]))]
     singles = [
         reading.naming(f"An item is one sentence, {listed([h])}", sentence=[h])
-        for h in headed or prose[-2:]
+        for h in headed or list(dict.fromkeys(whole[:2] + prose[-2:]))
     ]
     reading.ask(
         f"no column is headed sentence_a or sentence_b, but {listed(prose)} hold text.",

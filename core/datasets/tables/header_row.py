@@ -1,10 +1,14 @@
 """Which row of a file holds its headings, if any does."""
 
+import re
+
 from ...runtime.errors import InputError
 from . import headers
 from .grid import HEADER_WITHIN, Grid
 from .numbers import is_missing, is_number
 from .options import ColumnRole
+
+_LIST = re.compile(r"\d[,;| ] ?\d|\w;\w")
 
 
 def header_position(grid: Grid, header_row: int | None) -> int | None:
@@ -61,6 +65,11 @@ def _is_data(top: list[list[str]], position: int) -> bool:
     if numbers:
         like_the_last = position and [*map(is_number, top[position - 1])] == [*map(is_number, row)]
         return any(numeric) and bool(like_the_last or not _are_headings(row, numbers))
+    # A pair whose ratings are words, or a list.
+    rest = [(cell, *c) for cell, _, c in cells if not ((cell and cell in c) or _LIST.search(cell))]
+    are_phrases = all(" " in cell for column in rest for cell in column)
+    if 0 < len(rest) < min(3, len(row)) and are_phrases and not headers.evidence(row):
+        return True
     # A pair without a score, or a file of pairs alone.
     if all(" " in cell and not is_missing(cell) for cell, number, _ in cells if not number):
         long = all(len(cell.split()) >= 3 for cell, number, _ in cells if not number)

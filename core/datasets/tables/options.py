@@ -98,6 +98,11 @@ class ReadOptions:
             raise InputError(f"“{layout}” is not a layout.", f"Choose from {', '.join(Layout)}.")
         where = {str(k): _texts(value) for k, value in (given.pop("where", 0) or {}).items()}
         labels = {str(k): _label(k, value) for k, value in (given.pop("labels", 0) or {}).items()}
+        numbers = {word.casefold(): number for word, number in labels.items()}
+        if twice := [word for word in labels if numbers[word.casefold()] != labels[word]]:
+            raise InputError(
+                f"The word “{twice[0]}” has two numbers.", "Give it one: its case does not count."
+            )
         missing = () if (missing := given.pop("missing", None)) is None else missing
         if isinstance(given.get("items"), str):
             given["items"] = Path(given["items"]).expanduser()
@@ -133,6 +138,8 @@ def _label(word: str, number: object) -> float:
 
 AUTOMATIC = ReadOptions()
 
+_WHERE = re.compile(r"((?>\([^()]*\)|[^=])+)=(.*)", re.DOTALL)
+"""An = in brackets is part of the heading, as in `task (1=meaning)=1`."""
 _NUMBER = r"\s*(-?\d+(?:\.\d+)?)\s*"
 
 
@@ -150,10 +157,9 @@ def parse_where(texts: Iterable[str]) -> dict[str, list[str]]:
     """Return the values wanted in each column, from texts such as `type=target`."""
     values: dict[str, list[str]] = {}
     for text in texts:
-        column, equals, value = text.partition("=")
-        if not (column and equals):
+        if not (parts := _WHERE.fullmatch(text)):
             raise InputError(f"“{text}” chooses no rows.", "Write COLUMN=VALUE, as in type=target.")
-        values.setdefault(column.strip(), []).append(value.strip())
+        values.setdefault(parts[1].strip(), []).append(parts[2].strip())
     return values
 
 
