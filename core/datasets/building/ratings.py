@@ -1,5 +1,6 @@
 """The ratings of a table, in any layout, as one long frame."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from ..evidence.reading import Reading
 from ..evidence.values import spelling
 from ..records import no_ratings
 from ..tables.cells import check_thousands
+from ..tables.numbers import is_missing
 from ..tables.options import ColumnRole, Layout
 from ..tables.table import rows_named
 
@@ -90,6 +92,8 @@ def rater_names(reading: Reading) -> list[str]:
     table, heading = reading.table, reading.one(ColumnRole.RATER)
     names = table.column(heading) if heading else [""] * len(table.numbers)
     if reading.layout is Layout.SURVEY:
+        unsigned = {name for name, n in Counter(names).items() if n > 1 and is_missing(name)}
+        names = ["" if name in unsigned else name for name in names]
         # A row with nothing but numbers, among rows that say who or when, is likely their mean.
         about = [
             table.column(h) for h, role in reading.roles.items() if role is not ColumnRole.RATINGS

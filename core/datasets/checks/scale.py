@@ -148,7 +148,9 @@ def _strays(values: Numbers, counts: np.ndarray) -> list[float]:
     least = 3 if counts.sum() >= 30 else 4
     if values[0] == -1 and values[values > -1][0] >= 0 and values[inside].max(initial=0) >= least:
         inside &= values != -1
-    if counts.sum() >= 30 and inside.sum() > 3:
+    if values[-1] == 9 and 3 <= values[-2] <= 5 and values[0] >= 0:
+        inside &= values != 9
+    elif counts.sum() >= 30 and inside.sum() > 3:
         before, below, top = values[inside][-3:]
         if 3 <= below <= 7 and (top == 9 or (below + 2 < top < 10 and top != 7)):
             inside &= values != top

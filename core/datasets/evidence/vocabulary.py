@@ -33,7 +33,8 @@ ASPECTS = word_set(
     scores judgments judgements aceptabilidade aceptabilidad aceitabilidade naturalidade naturalidad
     slider grammar preservation relevance consistency clarity complexity synonymy aptness
     plausibilidad plausibilidade familiaridad familiaridade claridad claridade clareza fluidez
-    gramaticalidad gramaticalidade coherencia coerencia"""
+    gramaticalidad gramaticalidade coherencia coerencia avaliacoes avaliacions evaluaciones
+    valoracions valoraciones puntuacions puntuaciones pontuacoes"""
 )
 _A_QUALITY = re.compile(r"[a-z]{5,}(ness|[ia]lity|icity|[ia]lidade?)")
 _SERIES = ASPECTS | headers.RATER_WORDS | headers.RATING_WORDS
@@ -87,7 +88,8 @@ _ABOUT_THE_RESPONDENT = re.compile(
     r"^(practice|example|exemplo|ejemplo|practica)( \d+)?( \w+)?$"
 )
 _YOUR = word_set(
-    "your yourself tu tus teu tua usted vostede languages idiomas linguas nivel estudios"
+    """your yourself tu tus teu tua usted vostede languages idiomas linguas nivel estudios speak
+    falo hablo"""
 )
 
 
@@ -112,7 +114,7 @@ is_list = _any_of("list lista group grupo version survey form")
 is_measure = _any_of(
     """freq frequency frecuencia frequencia zipf length len lonxitude longitud comprimento nchar
     chars characters letters syllables tokens nwords words palabras palavras letras silabas
-    distance dist cosine cos pmi surprisal logprob
+    distance dist cosine cos pmi surprisal logprob cloze
     prob probability perplexity pred predicted prediction bert glove w2v word2vec lsa elmo fasttext
     overlap rank fold split version offset span idx position conc
     start end age idade edad year ano""",

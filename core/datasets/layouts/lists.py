@@ -22,8 +22,9 @@ from ..tables.stacking import numbered_columns, stacked
 from ..tables.table import Table
 
 _SAMPLE = 200
+_FEWEST_SHARES = 4
 _ONE_ENTRY = re.compile(r'(\["?-?[\d.]*"?\])?')
-_OUT_OF = re.compile(r"[\d.,]+?( ?/ ?(?:[4-7]|10|100))")
+_OUT_OF = re.compile(r"[\d.,]+?( ?/ ?(?:[4-7]|10|100)| ?%)")
 _WITH_SPREAD = re.compile(r"(-?[\d.,]+) ?(?:\(\d+[.,]\d+\)|± ?[\d.,]+)")
 _NAMED = re.compile(r"([^\W\d][\w.-]*)\s*[:=]\s*(\S+)")
 _RATINGS = (ColumnRole.RATING, ColumnRole.RATINGS)
@@ -76,7 +77,7 @@ def _are_parts(objects: list[object]) -> bool:
 
 
 def _with_single_entries_bare(table: Table) -> Table:
-    """A tool may list even one choice, as `[7]`, and people write `5/7` or `4.6 ± 0.9`."""
+    """A tool may list one choice, as `[7]`, and people write `5/7`, `70%` or `4.6 ± 0.9`."""
     bare = {}
     for heading, cells in zip(table.header, table.columns, strict=True):
         if cells[0].startswith("[") and all(map(_ONE_ENTRY.fullmatch, set(cells))):
@@ -86,7 +87,12 @@ def _with_single_entries_bare(table: Table) -> Table:
         ):
             bare[heading] = [_WITH_SPREAD.sub(r"\1", cell) for cell in cells]
         top = next((given[1] for given in map(_OUT_OF.fullmatch, cells[:9]) if given), "")
-        if top and all(cell.endswith(top) or is_missing(cell) for cell in set(cells)):
+        is_a_level = "%" in top and len(set(cells)) < _FEWEST_SHARES  # A condition, such as "50%".
+        if (
+            top
+            and not is_a_level
+            and all(cell.endswith(top) or is_missing(cell) for cell in set(cells))
+        ):
             bare[heading] = [cell.removesuffix(top) for cell in cells]
     return table.with_columns(bare)
 

@@ -109,9 +109,10 @@ def _is_logged_alone(reading: Reading, prose: list[str], headed: list[str]) -> b
 
 
 def _is_beside(reading: Reading, heading: str) -> bool:
-    """A "source" may be a citation, or the sentence that was paraphrased."""
+    """A "source" or a "title" may be a citation, or the sentence that was paraphrased."""
     cells = reading.values(heading).words
-    if headers.key(heading) == "source" and 2 * sum(map(_is_a_sentence, cells)) > len(cells):
+    is_open = headers.key(heading).rstrip("12") in ("source", "title")
+    if is_open and 2 * sum(map(_is_a_sentence, cells)) > len(cells):
         return False
     return vocabulary.is_beside_a_sentence(heading)
 

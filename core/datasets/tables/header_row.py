@@ -1,6 +1,7 @@
 """Which row of a file holds its headings, if any does."""
 
 import re
+from itertools import chain
 
 from ...runtime.errors import InputError
 from . import headers
@@ -66,7 +67,8 @@ def _is_data(top: list[list[str]], position: int) -> bool:
         like_the_last = position and [*map(is_number, top[position - 1])] == [*map(is_number, row)]
         return any(numeric) and bool(like_the_last or not _are_headings(row, numbers))
     # A pair whose ratings are words, or a list.
-    rest = [(cell, *c) for cell, _, c in cells if not ((cell and cell in c) or _LIST.search(cell))]
+    below = set(chain(*others)) - {""}
+    rest = [(cell, *c) for cell, _, c in cells if not (cell in below or _LIST.search(cell))]
     are_phrases = all(" " in cell for column in rest for cell in column)
     if 0 < len(rest) < min(3, len(row)) and are_phrases and not headers.evidence(row):
         return True

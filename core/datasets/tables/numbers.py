@@ -16,6 +16,8 @@ _AS_PYTHON = str.maketrans(",．−", "..-")
 _PLAIN = re.compile(rf"'?({_NUMBER})")
 _LABEL_AFTER = re.compile(rf"({_NUMBER})(?:\s*[-–—:=.()]|\s)\s*([^\W\d]\D*)")
 _LABEL_BEFORE = re.compile(rf"[^\W\d]\D*?(?:\(({_NUMBER})\)|(?:\n| [-–=] )\s*({_NUMBER}))")
+# A numbered example, "(4) The cat sat.", is longer and has a stop.
+_MARKED = re.compile(r"\((\d)\) ?[^\W\d]+(?:\.|(?: [^\W\d]+){0,3})")
 # A spreadsheet turns 4.5 or 4/5 into the date "4-May", which must not pass for a labelled 4.
 _NOT_A_LABEL = re.compile(
     r"(jan|xan|ene|feb|fev|mar|apr|abr|may|mai|jun|xuñ|jul|xul|aug|ago|sep|set|oct|out|nov|dec|dic"
@@ -39,7 +41,7 @@ def parse_number(cell: str) -> float | None:
     """Return the number in `4.5`, `4,5`, `7 - identical` or `Identical (7)`, or else None."""
     if len(cell) > _LONGEST:
         return None
-    match = _PLAIN.fullmatch(cell) or _LABEL_BEFORE.fullmatch(cell)
+    match = _PLAIN.fullmatch(cell) or _LABEL_BEFORE.fullmatch(cell) or _MARKED.fullmatch(cell)
     if not match:
         match = _LABEL_AFTER.fullmatch(cell)
         if not match or _NOT_A_LABEL.fullmatch(match[2]):

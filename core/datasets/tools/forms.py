@@ -1,7 +1,8 @@
 """Google Forms and Microsoft Forms, which head their own columns in the form's language.
 
 A form is known in any language by the times that begin each row. Google's page "Event Objects"
-shows that column. The other headings have not been checked against the makers' documentation.
+shows that column. The other headings follow exports that users have published, and have not been
+checked against the makers' documentation.
 """
 
 import re
@@ -20,7 +21,8 @@ _OWN = (
 )
 _OWN_OR_RATED = "score|puntuacion|pontuacao|language|idioma"
 _POINTS = {"", *map(str, range(11))}
-_MANY_ITEMS = 6
+_NOBODY = ("anonymous", "anónimo", "anônimo", "n/a")
+_MANY_ITEMS = _OWN_COLUMNS = 6
 _OF_A_QUIZ = re.compile(
     r"^(Points|Feedback|Puntos|Pontos|Comentarios|Comentários)\s*[-–:]\s|"
     r"\[(Score|Feedback|Puntuación|Pontuação|Comentarios|Comentários|Feedback)\]$"
@@ -32,6 +34,7 @@ def as_plain(table: Table) -> Table | None:
     times = [heading for heading in table.header[:3] if _holds_times(table, heading)]
     if not times and not any(map(headers.is_timestamp, table.header)):
         return None
+    table = table.with_columns({h: _signed(table.column(h)) for h in table.header[:_OWN_COLUMNS]})
     if _names_items(table) or _repeats_times(table):
         return None
     times = [heading for heading in times if not headers.certain([heading], ColumnRole.RATER)]
@@ -42,6 +45,11 @@ def as_plain(table: Table) -> Table | None:
         if table.position(heading) < 3 or not is_numeric(table.column(heading))
     ]
     return as_survey(table, "a form", own)
+
+
+def _signed(cells: list[str]) -> list[str]:
+    """Microsoft Forms gives one address to all who did not sign in."""
+    return [cell if cell.casefold() not in _NOBODY else "" for cell in cells]
 
 
 def _holds_times(table: Table, heading: str) -> bool:

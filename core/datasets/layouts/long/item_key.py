@@ -172,7 +172,7 @@ def _is_crossed(items: Codes, column: Codes) -> bool:
     return bool(split.sum() >= 0.8 * alike.size)
 
 
-def _is_latin_square(items: Codes, rater: Codes, column: Codes) -> bool:
+def _is_latin_square(items: Codes, rater: Codes, column: Codes, fewest: int = 4) -> bool:
     """Return whether raters fall into lists: those who saw one item alike saw all alike."""
     if levels(items, rater) < len(items):
         return False
@@ -182,7 +182,7 @@ def _is_latin_square(items: Codes, rater: Codes, column: Codes) -> bool:
     lists[rater[first]] = column[first]
     rows = (lists[rater] >= 0) & (split[items] > 1)
     cells = combined(coded(lists[rater][rows].tolist()), items[rows])
-    enough = (split > 1).sum() >= 4 and 2 * levels(cells) <= rows.sum()
+    enough = (split > 1).sum() >= fewest and 2 * levels(cells) <= rows.sum()
     return bool(enough) and determines(cells, column[rows])
 
 
@@ -199,6 +199,8 @@ def _may_matter(
         return False
     resolved = levels(items, rater, values.codes) - levels(items, rater)
     if shared and resolved >= (1 if values.textual and not worded else 0.05 * len(items)):
+        return True
+    if few and not worded and _is_latin_square(items, rater, values.codes, fewest=2):
         return True
     return values.textual and not worded and _is_crossed(items, values.codes)
 

@@ -18,6 +18,8 @@ from ...tables.numbers import is_missing, parse_number
 from ...tables.options import ColumnRole
 from .items import find_items
 
+_A_NAME = ("name", "nome", "nombre")
+
 
 def read_survey(reading: Reading) -> None:
     """Give the roles of the rater's column and the items' columns."""
@@ -41,7 +43,6 @@ def read_survey(reading: Reading) -> None:
         for heading in free[:1]
         if reading.values(heading).unique and reading.values(heading).textual and not table.layout
     ]
-    # Microsoft Forms gives every respondent the address "anonymous".
     differing = (heading for heading in names if _names_respondents(reading, heading))
     reading.give_first(ColumnRole.RATER, differing, "it names each respondent")
     _check_returning(reading, about)
@@ -67,7 +68,10 @@ def read_survey(reading: Reading) -> None:
 def _check_returning(reading: Reading, about: list[str]) -> None:
     """A tool numbers the responses, and one person may have sent several."""
     about = [heading for heading in reading.free() if heading in about or headers.is_id(heading)]
-    if reading.is_named(ColumnRole.RATER) or not (heading := headers.find(about, ColumnRole.RATER)):
+    # Two people may have one name.
+    about += [h for h in reading.all(ColumnRole.RATER) if headers.key(h) in _A_NAME]
+    is_settled = reading.is_named(ColumnRole.RATER) or reading.options.keep_first
+    if is_settled or not (heading := headers.find(about, ColumnRole.RATER)):
         return
     counts = {name: n for name, n in reading.values(heading).counts.items() if not is_missing(name)}
     if len(counts) > 1 and max(counts.values()) > 1:

@@ -13,7 +13,7 @@ from ...evidence.wording import unrated
 from ...tables import headers
 
 _BLOCK = re.compile(r"([A-Za-z]+\d+)[A-Za-z_.]+\d+")
-_FIRST_PERSON = re.compile(r"(I|Yo|Eu|Me|(?P<possessive>My|Mi|Meu|Minha))\b")
+_FIRST_PERSON = re.compile(r"(I|Yo|Eu|Me|Falo|Hablo|Sou|Soy|(?P<possessive>My|Mi|Meu|Minha))\b")
 
 
 def unlike_the_rest(reading: Reading, items: list[str], *, are_pairs: bool) -> list[str]:

@@ -1,0 +1,72 @@
+"""Small files, in which the values show little, and responses that nobody signed."""
+
+import pytest
+
+from tests.datasets.study import (
+    BY_RATER,
+    ITEMS,
+    LABELS,
+    RATERS,
+    RATINGS,
+    TEXTS,
+    WORDS,
+    answers,
+    assert_has_the_texts,
+    assert_is_the_study,
+    form,
+    load,
+    matrix,
+    outcomes,
+)
+
+HEAD = ["sentence_a", "sentence_b"]
+
+
+@pytest.mark.parametrize("nobody", ["anonymous", "Anónimo", "N/A"])
+@pytest.mark.parametrize("unsigned", [2, 3, 5])
+def test_those_who_did_not_sign_in_are_not_one_rater(nobody, unsigned):
+    rows = [["Id", "Start time", "Completion time", "Email", "Name", *TEXTS]]
+    for n, name in enumerate(RATERS):
+        who = [nobody, ""] if n < unsigned else [f"{name}@example.org", name]
+        rows.append([n + 1, f"4/1{n}/25 9:10", f"4/1{n}/25 9:15", *who, *BY_RATER[n]])
+    assert_has_the_texts(load(rows))
+
+
+def test_two_respondents_with_one_name_may_be_two_people():
+    names = ["Ana", *RATERS[:-1]]
+    one, two = answers(form(["Name", *TEXTS], lambda n: [names[n], *BY_RATER[n]]))
+    assert one.ratings["rater"].nunique() == len(RATERS) - 1
+    assert_has_the_texts(two)
+
+
+def test_a_9_among_a_few_ratings_up_to_5_may_be_a_code():
+    given = [[5, 5, 5], [1, 1, 9], [1, 2, 1], [3, 3, 3], [9, 4, 4], [3, 4, 5]]
+    rows = [[*HEAD, "r1", "r2", "r3"], *([*s, *given[i]] for i, s in ITEMS[:6])]
+    assert matrix(answers(rows)[0]) == sorted([r % 9 for r in row] for row in given)
+
+
+def test_a_latin_square_of_three_items_is_not_pooled():
+    rows = [[f"p{n}", i, (n + i) % 2, RATINGS[i][n]] for n in range(4) for i in (1, 2, 3)]
+    assert len(answers([["subj", "item", "dist", "rating"], *rows])[0].pairs) == 6
+
+
+def test_a_first_row_of_ratings_in_words_is_no_header():
+    rows = [[*s, *(WORDS[rating - 1] for rating in RATINGS[i])] for i, s in ITEMS]
+    assert_is_the_study(load(rows, labels=LABELS))
+
+
+@pytest.mark.parametrize("written", ["{}%", "{} %", "({}) Major.", "({}) not at all alike"])
+def test_a_number_with_a_sign_or_a_label_is_a_rating(written):
+    rows = [[*s, *map(written.format, RATINGS[i])] for i, s in ITEMS]
+    assert_is_the_study(load([[*HEAD, *RATERS], *rows]))
+
+
+def test_a_numbered_example_is_no_rating():
+    rows = [[f"({i + 1}) {TEXTS[i]}", *RATINGS[i]] for i in range(8)]
+    assert matrix(load([["example", *RATERS], *rows])) == sorted(RATINGS[:8])
+
+
+@pytest.mark.parametrize("statement", ["Falo galego a diario.", "I speak English at home."])
+def test_a_statement_about_speaking_is_not_silently_an_item(statement):
+    rows = form([statement, *TEXTS], lambda n: [n % 5 + 1, *BY_RATER[n]])
+    assert_has_the_texts(outcomes(rows)[0])
