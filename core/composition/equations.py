@@ -16,6 +16,7 @@ from ..spaces.space import Space
 from .sums import class_sums
 
 Value = TypeVar("Value", bound=np.generic)
+_ABOVE_ZERO = np.nextafter(0.0, 1.0)
 
 
 def paradigmatic_class(space: Space, vectors: csr_array, slots: Longs) -> csr_array:
@@ -43,13 +44,15 @@ def selectional_preference(
     return with_values(at, class_sums(classes, static, at, class_of, rows, scaled=False))
 
 
-def contextualize(vectors: csr_array, preferences: csr_array) -> csr_array:
+def contextualize(vectors: csr_array, preferences: csr_array, cut: int = 0) -> csr_array:
     """Return a word's vector ⊙ the other word's selectional preference: equations 3 and 4.
 
-    The preferences are given in the vectors' own cells.
+    The preferences are given in the vectors' own cells. A `cut` keeps only so many contexts.
     """
-    product = vectors.copy()
-    product.data *= preferences.data
+    product = with_values(vectors, vectors.data * preferences.data)
+    if cut:
+        return strongest(product, cut)
+    product.indices, product.indptr = product.indices.copy(), product.indptr.copy()
     product.eliminate_zeros()
     return product
 
@@ -61,7 +64,7 @@ def strongest(vectors: csr_array, count: int) -> csr_array:
     for row in np.flatnonzero(sizes > count).tolist():
         values = vectors.data[vectors.indptr[row] : vectors.indptr[row + 1]]
         weakest[row] = np.partition(values, -count)[-count]
-    kept = keep(vectors, vectors.data >= spread(weakest, vectors))
+    kept = keep(vectors, vectors.data >= spread(np.maximum(weakest, _ABOVE_ZERO), vectors))
     spare = np.diff(kept.indptr) - count
     cells = np.ones(kept.nnz, dtype=bool)
     for row in np.flatnonzero(spare > 0).tolist():

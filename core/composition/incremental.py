@@ -161,9 +161,8 @@ class Composer:
             classes, static = classes[:, members], self._static(members.tolist())
         before = self.vectors([sense.before for sense in senses if sense.before])
         class_of = np.array([distinct[preference] for preference in wanted])
-        after = contextualize(before, selectional_preference(classes, static, before, class_of))
-        if self.settings.cut:
-            after = strongest(after, self.settings.cut)
+        preferences = selectional_preference(classes, static, before, class_of)
+        after = contextualize(before, preferences, self.settings.cut)
         skipped = is_empty(after) & np.array([sense.backs_off for sense in senses])
         if skipped.any():
             after = after + keep(before, spread(skipped, before))

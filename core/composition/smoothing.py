@@ -160,11 +160,13 @@ def _fuller(space: Space) -> tuple[csr_array, csr_array, dict[str, Floats]]:
 
 def _argument_counts(space: Space) -> csr_array:
     """Return all the subject and object counts, as words × contexts."""
-    total = csr_array(space.counts.shape, dtype=space.counts.dtype)
+    total = csr_array(space.counts.shape, dtype=np.int32)
     for relation, by_head in space.arguments.items():
         for word_is_head, links in ((False, by_head), (True, by_head.T.tocsr())):
-            columns = np.arange(*space.contexts.span(relation, word_is_head), dtype=np.int32)
-            named = space.contexts.words[columns].astype(np.int32)
-            ones = np.ones(len(columns), dtype=total.dtype)
-            total += (links @ csr_array((ones, (named, columns)), total.shape)).sorted_indices()
+            start, end = space.contexts.span(relation, word_is_head)
+            column_of = np.full(len(space.words), -1, np.int32)
+            column_of[space.contexts.words[start:end]] = np.arange(start, end)
+            columns = column_of.take(links.indices)
+            moved = csr_array((links.data.astype(np.int32), columns, links.indptr), total.shape)
+            total += keep(moved, columns >= 0)
     return total

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from ..corpus.blocks import SourceFile
 from ..corpus.relations import Context, Word
-from ..runtime.arrays import Longs
+from ..runtime.arrays import Floats, Longs
 from ..runtime.files import digest
 from .association import Contingency, Weighting
 from .lexicon import SpaceLexicon, Words
@@ -133,9 +133,13 @@ class Space:
         return Contingency(
             both=counts.data.astype(float),
             word=np.repeat(self.words.totals[rows].astype(float), np.diff(counts.indptr)),
-            context=self.contexts.totals[counts.indices].astype(float),
+            context=self._context_totals.take(counts.indices),
             total=float(self.total),
         )
+
+    @cached_property
+    def _context_totals(self) -> Floats:
+        return self.contexts.totals.astype(float)
 
     def row(self, word: Word) -> int | None:
         """Return the word's row, if it has a vector."""
