@@ -9,6 +9,8 @@ from benchmarks.harness import heading, report
 from tests.browser.server import Server, chromium_path, settle
 
 PAGES = {"agreement": "ICC(A,1)", "compare": "correlates best with", "explain": "Out of context"}
+SENTENCES = {"explain": "contexts here"}
+"""The sentence with the score. In a new browser, the figures above it wait for Plotly's script."""
 READING_SECONDS = 3
 """Spent on Home before the click."""
 
@@ -36,9 +38,11 @@ def main() -> None:
                 page.close()
                 page, started = browser.new_page(), time.perf_counter()
                 page.goto(f"{server.url}/{name}")
-                report(
-                    "  again, by a link in a new browser", f"{_shown(page, text) - started:.1f} s"
-                )
+                answer = _shown(page, SENTENCES.get(name, text)) - started
+                rest = f"{answer:.1f} s"
+                if name in SENTENCES:
+                    rest += f", and {_shown(page, text) - started:.1f} s for the rest"
+                report("  again, by a link in a new browser", rest, "1.5 s", answer <= 1.5)
                 page.close()
 
 
