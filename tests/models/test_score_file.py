@@ -131,3 +131,33 @@ def test_the_versions_of_an_item_are_matched_by_their_sentences(read):
     items = [Pair(str(n), Sentence(text), Sentence("")) for n, text in enumerate(texts, 1)]
     scores = read("item,condition,stimulus,score\n1,b,Left **who**?,-9\n1,a,Who left?,-4\n", items)
     assert values(scores) == {"score": [-4, -9]}
+
+
+MANY = [Pair(str(n + 1), Sentence(f"A cat {n}."), Sentence(f"A dog {n}.")) for n in range(6)]
+COSINES = [0.9, 0.1, 0.5, 0.3, 0.8, 0.2]
+SHUFFLED = [3, 0, 5, 1, 4, 2]
+
+
+@pytest.mark.parametrize("key", [",{}", "idx,{}", "example,{}", "key,pair_{}"])
+def test_rows_that_are_numbered_out_of_order_are_not_taken_in_order(read, key):
+    heading, cell = key.split(",")
+
+    def text(order):
+        return f"{heading},cos\n" + "".join(f"{cell.format(n)},{COSINES[n]}\n" for n in order)
+
+    assert values(read(text(range(6)), MANY)) == {"cos": COSINES}
+    with pytest.raises(InputError, match="out of order"):
+        read(text(SHUFFLED), MANY)
+
+
+@pytest.mark.parametrize(("head", "gap"), [("premise,hypothesis", ","), ("input", " [SEP] ")])
+def test_sentences_are_found_under_any_heading(read, head, gap):
+    rows = "".join(f"A cat {n}.{gap}A dog {n}.,{COSINES[n]}\n" for n in SHUFFLED)
+    assert values(read(f"{head},cos\n{rows}", MANY)) == {"cos": COSINES}
+
+
+@pytest.mark.parametrize("gold", ["y_true", "label"])
+def test_a_code_and_the_gold_column_are_no_scores(read, gold):
+    scores = read(f"{gold},y_pred\n6.5,0.9\n2,-999\n4,0.5\n")
+    assert [variant.name for variant in scores.variants] == ["y_pred"]
+    np.testing.assert_equal(scores.variants[0].values, [0.9, np.nan, 0.5])
