@@ -79,9 +79,7 @@ def _check_alike(
         rows_of = zip(facts.index, facts["median"], facts["max"], strict=True)
         checks = np.array(unrated(reading, reading.rated, rows_of))
         signs["seem to be checks or instructions"] = checks & (4 * checks.sum() <= len(checks))
-        signs["seem to be questions to the rater"] = _asked_at_the_end(
-            reading, heading, facts.index
-        )
+        signs["seem to be questions to the rater"] = _asked_at_an_end(reading, heading, facts.index)
     if role is ColumnRole.RATER:
         signs["seem to be a system's"] = facts.index.map(vocabulary.names_a_system)
     if role is ColumnRole.RATER or (role is ColumnRole.ID and not reading.all(*TEXTS)):
@@ -136,15 +134,17 @@ def _item_signs(facts: pd.DataFrame) -> Signs:
     return signs
 
 
-def _asked_at_the_end(reading: Reading, heading: str, texts: "pd.Index[str]") -> list[bool]:
-    """Return which are among a few questions, and come after all of each rater's other items."""
+def _asked_at_an_end(reading: Reading, heading: str, texts: "pd.Index[str]") -> list[bool]:
+    """Return which of a few questions each rater has after the items, or first and as "you"."""
     asked, rater = {t for t in texts if t.endswith("?")}, reading.one(ColumnRole.RATER)
     if not rater or not 0 < 4 * len(asked) <= len(texts):
         return [False] * len(texts)
     cells, raters = pd.Series(reading.table.column(heading)), reading.values(rater).codes
-    later_items = (~cells.isin(asked))[::-1].groupby(raters[::-1]).cumsum()
-    is_last = not later_items[cells.isin(asked)[::-1]].any()
-    return [is_last and text in asked for text in texts]
+    items = (~cells.isin(asked)).groupby(raters)
+    is_first = (items.cumsum() == 0) & cells.isin([t for t in asked if phrases.is_personal(t)])
+    is_last = items.cumsum() == items.transform("sum")
+    are_apart = bool((is_first | is_last)[cells.isin(asked)].all())
+    return [are_apart and text in asked for text in texts]
 
 
 def _uncoded(names: list[str]) -> list[bool]:

@@ -27,9 +27,10 @@ def check_codes(reading: Reading, items: list[str]) -> None:
     advice = "They may be the choices' codes. To be sure, export the choices' text."
     # A few raters may all give an item 8 to 10, and every other item less.
     telling = used[-1] > (max(_POINTS) if len(reading.table.numbers) >= _MANY_RATERS else 10)
-    for points in _POINTS if telling else ():
+    for points in _POINTS if used[-1] > max(_POINTS) else ():
         late = [h for h, values in columns.items() if values.given[-1] > points]
-        apart = all(columns[h].given[0] > points for h in late)
+        at_the_top = sum(values.given[-1] == points for values in columns.values())
+        apart = all(columns[h].given[0] > points for h in late) and (telling or at_the_top > 1)
         if apart and 0 < 2 * len(late) <= len(columns):
             return reading.ask(
                 f"all the numbers under {listed(late, 4)} are above {points}, and no others are. "

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from .table import Table
 
 _NUMBERED = re.compile(r"(?P<stem>.+?)[-_. ]*(?P<number>\d+|(?<=[-_.])[a-hA-H])(?P<rest>)")
-_INSIDE = re.compile(r"(?P<stem>\D+?)[-_.]?(?P<number>\d+)(?P<rest>[-_.][A-Za-z]+)")
+_INSIDE = re.compile(r"(?P<stem>\D+?)[-_.]?(?P<number>\d+)(?P<rest>[-_.][A-Za-z]+|[abAB])")
 
 HeadingsByNumber = dict[str, str]
 """The heading of each number."""

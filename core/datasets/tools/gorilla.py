@@ -64,7 +64,9 @@ def as_plain(table: Table) -> Table | None:
         rejected = ["yes" if "reject" in cell.lower() else "no" for cell in table.column(status)]
         if "yes" in rejected:
             table, logged = table.with_columns({"rejected": rejected}), [*logged, "rejected"]
-    trial = matching(table, "treenodekey|trialnumber|spreadsheetrow")
+    # Trials may be numbered anew in each display, and a display may be a task of its own.
+    trial = matching(table, "treenodekey|trialnumber|spreadsheetrow|display")
+    logged += [h for h in matching(table, "display") if _has_the_same_items(table, h, logged)]
     if heading(table, "trialnumber"):
         table = last_answers(table, [rater, *trial, QUESTION])
     return as_trials(
@@ -89,6 +91,13 @@ def _on_a_scale(rows: list[int], questions: list[str], answers: list[str]) -> li
     return [
         row for row in rows if questions[row] in numeric or questions[row] in worded or not most
     ]
+
+
+def _has_the_same_items(table: Table, display: str, logged: list[str]) -> bool:
+    """Return whether some row of the spreadsheet is answered in several displays."""
+    rows = set(zip(table.column(display), *map(table.column, logged), strict=True))
+    filled = [row[1:] for row in rows if any(row[1:])]
+    return len(set(filled)) < len(filled)
 
 
 def _by_participant(table: Table, rater: str, wording: str, rating: str) -> Table:

@@ -66,6 +66,8 @@ def as_plain(table: Table) -> Table | None:
     pages = len(set(rows)) > len(set(table.column(rater)))
     numbered = all(re.fullmatch(r"(Q\d+)?", question) for question in questions)
     unnamed = pages and (numbered or len(set(questions)) == 1)
+    if pages and numbered and len(set(questions)) > 1 and "stimulus" not in table.header:
+        own.discard("trial_index")  # The user may know that the pages came in one order.
     return as_trials(
         table,
         "jsPsych",

@@ -10,11 +10,14 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from ..evidence import vocabulary
+from ..evidence.reading import SIDES
+from ..evidence.values import ColumnValues
+from ..tables import headers
 from ..tables.cells import is_numeric
 from ..tables.numbers import is_missing
 from ..tables.options import ColumnRole
 from ..tables.packed import from_json, spread
-from ..tables.stacking import numbered_columns, stacked
+from ..tables.stacking import HeadingsByNumber, numbered_columns, stacked
 from ..tables.table import Table, unique_headings
 from .common import as_trials, matching, spelt_as
 
@@ -129,8 +132,18 @@ def _with_a_row_for_each_slot(table: Table) -> Table:
     }
     inputs = sum(stem.startswith("Input.") for stem in whole)
     # Two sentences and two questions are one item, and not a list of two.
-    if len(slots) < 2 or (len(slots) == 2 and inputs < 2):
+    if len(slots) < 2 or (len(slots) == 2 and inputs < 2 and not _rates_outputs(table, whole)):
         return table
     table = stacked(table, whole, slots).with_columns({"slot": slots * len(table.numbers)})
     # The place in the list is part of the item only if the list's items are not inputs.
     return table if inputs else table.with_role(ColumnRole.ID, ["slot"])
+
+
+def _rates_outputs(table: Table, stems: dict[str, HeadingsByNumber]) -> bool:
+    """Return whether two numbered texts each have a score, and share a third text."""
+    numbered = {heading for own in stems.values() for heading in own.values()}
+    inputs = [h for h in table.header if h.startswith("Input.")]
+    texts = [h for h in inputs if ColumnValues(table.column(h), (), {}).prose]
+    scored = any(stem.startswith("Answer") and vocabulary.is_score(stem) for stem in stems)
+    are_sides = any(headers.certain(texts, side) for side in SIDES)
+    return scored and not are_sides and len(texts) == 3 == len(numbered.intersection(texts)) + 1

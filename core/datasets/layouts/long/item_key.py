@@ -211,9 +211,11 @@ def _moves_ratings(
     """Return whether a column that has no role, under any heading, changes an item's ratings."""
     values = reading.values(heading)
     is_outcome = vocabulary.is_an_outcome(heading) and not _is_a_planned_time(reading, heading)
-    if is_outcome or not _varies(items, values.codes):
+    is_a_raters = determines(rater, values.codes)
+    # A "label" that a rater keeps to is no answer, and may be the task.
+    if (is_outcome and not (is_a_raters and values.textual)) or not _varies(items, values.codes):
         return False
-    if determines(rater, values.codes):
+    if is_a_raters:
         # Kinds of people may disagree about one item. So may lists, whose sentences are known.
         people = vocabulary.is_background(heading) and not vocabulary.names_a_language(heading)
         # With a rater to itself, a value cannot be told from that rater's taste.

@@ -134,7 +134,9 @@ def _join_branches(reading: Reading, items: list[str]) -> None:
     table, alike, joined = reading.table, defaultdict(list), {}
     for heading in items:
         alike[table.wording(heading)].append(heading)
-    for text, (first, *others) in alike.items() if 2 * len(alike) > len(items) else ():
+    # Branches that share all their items may be tasks, until the user names them together.
+    is_named = reading.is_named(ColumnRole.RATINGS) and len(alike) > 3
+    for text, (first, *others) in alike.items() if 2 * len(alike) > len(items) or is_named else ():
         if not others or text.count(" ") <= 2:
             continue
         columns = map(table.column, [first, *others])
