@@ -70,3 +70,33 @@ def test_a_numbered_example_is_no_rating():
 def test_a_statement_about_speaking_is_not_silently_an_item(statement):
     rows = form([statement, *TEXTS], lambda n: [n % 5 + 1, *BY_RATER[n]])
     assert_has_the_texts(outcomes(rows)[0])
+
+
+def wide(headings, cells_of):
+    return [[*HEAD, *headings], *([*s, *cells_of(RATINGS[i])] for i, s in ITEMS)]
+
+
+@pytest.mark.parametrize("names", ["K L M N O P", "JM MD ID SE AB CR", "Max Min Ana Bo Cy Di"])
+def test_a_rater_is_not_dropped_for_initials(names):
+    assert sorted(RATINGS) in map(matrix, outcomes(wide(names.split(), list)))
+
+
+def test_one_heading_may_stand_over_all_the_raters():
+    assert_is_the_study(load(wide(["Ratings", *[""] * 5, "Mean"], lambda r: [*r, sum(r) / 6])))
+    assert_is_the_study(answers(wide(["rating"] * 6, list))[0])
+
+
+def test_a_list_that_the_mean_does_not_come_from_is_asked_about():
+    rows = wide(["heads", "mean"], lambda r: [f"[2, 3, {r[0]}, 5]", round(sum(r) / 6, 2)])
+    assert answers(rows)[0].mean_ratings() == pytest.approx([row[-1] for row in rows[1:]])
+
+
+def test_the_lowest_and_the_highest_rating_are_not_silently_two_raters():
+    rows = wide([], lambda r: [round(sum(r) / 6, 2), min(r), max(r)])[1:]
+    assert answers(rows)[0].mean_ratings() == pytest.approx([row[2] for row in rows])
+
+
+def test_a_first_pair_that_is_rated_1_2_3_4_is_no_header():
+    rows = wide([], lambda r: r[:4])[1:]
+    rows[0][2:] = 1, 2, 3, 4
+    assert matrix(load(rows)) == sorted(row[2:] for row in rows)

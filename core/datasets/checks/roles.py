@@ -30,7 +30,10 @@ def check_roles(reading: Reading) -> None:
     for heading, spelling in spelt.items():
         used = reading.roles.get(heading) not in (None, ColumnRole.CONDITION, ColumnRole.IGNORE)
         if counts[spelling] > 1 and used:
-            reading.refuse(
-                f"{table.name} has {counts[spelling]} columns headed {listed([heading])}.",
+            alike = [other for other in spelt if spelt[other] == spelling]
+            are_many = reading.layout is Layout.WIDE and heading in reading.rated and alike[2:]
+            reading.ask(
+                f"it has {counts[spelling]} columns headed {listed([heading])}.",
+                [reading.naming("Each is a rater", ratings=alike)] if are_many else [],
                 "Give each a heading of its own, or leave one out (--column NUMBER=ignore).",
             )

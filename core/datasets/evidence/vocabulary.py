@@ -9,7 +9,8 @@ from ..tables.headers import parts, word_set
 
 _MEAN = word_set("mean means average averaged avg mos media medias promedio")
 _CENTRE = _MEAN | word_set(
-    "median mediana gold consensus consenso majority adjudicated final aggregate"
+    """median mediana gold consensus consenso majority adjudicated final aggregate agreed resolved
+    reconciled discussion"""
 )
 _SPREAD = word_set(
     """sd se sem std stdev stddev stderr var variance varianza variancia deviation desviacion desvio

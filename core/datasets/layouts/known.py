@@ -1,6 +1,7 @@
 """The columns whose role is known before the layout is: named, a tool's, empty or an index."""
 
 from dataclasses import replace
+from itertools import accumulate
 
 from ..evidence import vocabulary
 from ..evidence.reading import TEXTS, Reading
@@ -8,6 +9,7 @@ from ..evidence.values import SHORT_SCALE
 from ..tables import headers
 from ..tables.numbers import is_number
 from ..tables.options import ColumnRole, Layout
+from .lists import names_ratings
 
 
 def give_known_roles(reading: Reading) -> None:
@@ -67,6 +69,8 @@ def leave_out_unused(reading: Reading) -> None:
     table, unused = reading.table, {}
     survey = reading.layout is Layout.SURVEY
     last_headed = max((n for n, heading in enumerate(table.written) if heading), default=-1)
+    # A heading such as "Ratings" may be merged over several columns.
+    over: list[str] = list(accumulate(table.written, lambda last, own: own or last))
     for heading in reading.free():
         values = reading.values(heading)
         if not values.filled and not headers.certain([heading], ColumnRole.RATING):
@@ -76,8 +80,9 @@ def leave_out_unused(reading: Reading) -> None:
         elif _is_index(reading, heading):
             unused[heading] = "it only numbers the rows"
         elif last_headed >= 0 and not table.as_written(heading):
-            more_ratings = reading.layout is Layout.WIDE and table.position(heading) > last_headed
-            if not (more_ratings and values.numeric):
+            place = table.position(heading)
+            more_ratings = place > last_headed or names_ratings(over[place])
+            if not (reading.layout is Layout.WIDE and more_ratings and values.numeric):
                 unused[heading] = "no heading"
     reading.set_aside(ColumnRole.IGNORE, unused, "Left out")
 

@@ -144,11 +144,20 @@ def _lists_ratings(table: Table, heading: str, options: ReadOptions, named: bool
         is_headed = named or bool(headers.certain([heading.removesuffix("s")], ColumnRole.RATING))
         is_listed = 2 * sum(bool(re.search("[;|,]", cell)) for cell in cells) > len(cells)
         return alike and is_headed and is_listed and 2 < len(set(entries)) <= SHORT_SCALE
-    are_marks = headers.key(heading) in ("notas", "marks")  # Over words, they would be notes.
-    if named or are_marks or vocabulary.is_score(heading) or _names_raters(heading):
+    if named or names_ratings(heading):
         return not (vocabulary.is_measure(heading) and not named)
     short = max(map(abs, numbers), default=0) <= SHORT_SCALE and len(entries) >= 3 * len(cells)
-    return short and not (vocabulary.is_measure(heading) or headers.is_id(heading))
+    return (
+        short
+        and len(set(cells)) > 1
+        and not (vocabulary.is_measure(heading) or headers.is_id(heading))
+    )
+
+
+def names_ratings(heading: str) -> bool:
+    """Return whether a heading over several numbers says that they are ratings."""
+    are_marks = headers.key(heading) in ("notas", "marks")  # Over words, they would be notes.
+    return are_marks or vocabulary.is_score(heading) or _names_raters(heading)
 
 
 def _names_raters(heading: str) -> bool:

@@ -86,6 +86,9 @@ def _are_headings(row: list[str], numbers: list[str]) -> bool:
     """Return whether a row's numbers are those of raters or of items: 1, 2, 3, or 101, 107, 112."""
     if len(numbers) == len(row) or not all(n.isdecimal() and len(n) < 19 for n in numbers):
         return False
+    are_sentences = all(cell.count(" ") > 2 for cell in row if cell not in numbers)
+    if are_sentences and not headers.evidence(row):
+        return False
     values = list(map(int, numbers))
     if len(values) >= 3 and values == list(range(1, len(values) + 1)):
         return True

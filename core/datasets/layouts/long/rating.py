@@ -10,7 +10,7 @@ from ...evidence.reading import TEXTS, Reading
 from ...evidence.values import SHORT_SCALE, Codes, determines, levels
 from ...tables import headers
 from ...tables.options import ColumnRole
-from ..wide.columns import plainest_scores
+from ..wide.means import plainest_scores
 
 
 def find_rating(reading: Reading) -> None:

@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
 from ....display.phrasing import listed, shortened
 from ...evidence import vocabulary
@@ -15,12 +14,13 @@ from ...evidence.values import determines, levels
 from ...questions import Alternative
 from ...tables import headers
 from ...tables.options import ColumnRole
+from ..lists import names_ratings
 from ..trials import note_fillers, sort_out_rows
+from .means import find_mean, with_their_spread
 from .raters import RaterColumns, find_raters, series
-from .verdict import agree, is_planned
+from .verdict import agree, is_like_a_rater
 
-_BESIDE_A_MEAN = re.compile(r"(?i:median)|(?<![A-Za-z])DE\W*$")
-"""Spanish shortens the standard deviation to DE."""
+_INITIALS = 3
 _NOT_RATERS = "Not taken as raters:"
 
 
@@ -62,8 +62,13 @@ def _find_id(reading: Reading) -> None:
     possible = [h for h in headers.item_ids(free) if not worded or reading.values(h).unique]
     if not worded:
         possible += [h for h in free[:1] if reading.values(h).textual and reading.values(h).unique]
+    # Among the raters' initials, "ID" is one more.
+    after = max(map(reading.table.position, reading.all(*TEXTS)), default=len(reading.table.header))
+    among = [h for h in free if h == "ID" and after + 1 < reading.table.position(h)]
+    among = [h for h in among if reading.values(h).numeric and not reading.values(h).unique]
+    certain = [heading for heading in headers.certain(free, ColumnRole.ID) if heading not in among]
     reading.give_first(
-        ColumnRole.ID, headers.certain(free, ColumnRole.ID) + possible, "its heading"
+        ColumnRole.ID, certain + [h for h in possible if h not in among], "its heading"
     )
     if not reading.one(ColumnRole.ID) or reading.is_named(ColumnRole.ID):
         return
@@ -161,41 +166,56 @@ def _find_ratings(reading: Reading) -> None:
         )
     result = find_raters(reading, pool, described)
     others |= result.others
+    _check_list_has_the_mean(reading, result, scores)
+    _check_initials(reading, result, [h for h in others if h not in result.others])
     if result.raters and _raters_win(reading, result, scores):
         reading.give(ColumnRole.RATINGS, result.raters, result.why)
         others = dict.fromkeys(scores, "a score for the whole item") | others
     else:
         others = {h: why for h, why in others.items() if h not in scores}
         rescaled = [heading for heading in others if vocabulary.is_rescaled(heading)]
-        rest = _with_their_spread(reading, others) * (not scores)
+        rest = with_their_spread(reading, others) * (not scores)
         rest += [heading for heading in pool if heading not in others]
-        _find_mean(reading, scores or ([] if pool else rescaled), rest)
+        find_mean(reading, scores or ([] if pool else rescaled), rest)
         others = dict.fromkeys(scores + pool, "beside a column of means") | others
     others = {heading: why for heading, why in others.items() if heading not in reading.roles}
     reading.set_aside(ColumnRole.CONDITION, others, _NOT_RATERS)
     _note_words(reading)
 
 
-def _with_their_spread(reading: Reading, others: Iterable[str]) -> list[str]:
-    """Return those such as "Conc.M" beside "Conc.SD", which may be ratings whatever they name."""
-    keys = set(map(headers.key, reading.table.header))
-    stems = {h: re.fullmatch("(.+?)(m|mean|media)", headers.key(h)) for h in others}
-    means = (
-        h
-        for h, stem in stems.items()
-        if stem and not keys.isdisjoint({f"{stem[1]}sd", f"{stem[1]}dt"})
-    )
-    return [heading for heading in means if not vocabulary.is_a_time(heading)]
+def _check_list_has_the_mean(reading: Reading, result: RaterColumns, scores: list[str]) -> None:
+    """A list under any other heading than that of ratings may hold lengths or positions."""
+    lists = [h for h in reading.table.unpacked if not names_ratings(h)]
+    if lists and scores and not result.summarised:
+        name, score = listed(lists[:1]), listed(scores[:1])
+        reading.ask(
+            f"{score} is not the mean of the numbers listed under {name}.",
+            [
+                reading.naming(f"{score} is the mean rating", rating=scores[:1], ignore=lists),
+                reading.naming(f"The ratings are in {name}", ratings=lists[:1]),
+            ],
+        )
+
+
+def _check_initials(reading: Reading, result: RaterColumns, ruled_out: list[str]) -> None:
+    """A heading such as "N", "ID" or "Min" may be a rater's, if the values are like theirs."""
+    if result.sure or not result.raters:
+        return
+    short = [h for h in ruled_out if len(h) <= _INITIALS]
+    if doubtful := [h for h in short if is_like_a_rater(reading, h, result.raters)]:
+        names = listed(doubtful)
+        cause = (
+            f"it is not clear whether {names} may name a rater, like {listed(result.raters, 3)}."
+        )
+        reading.ask_whether(cause, names, result.raters, doubtful)
 
 
 def _heading_for_several(reading: Reading, numeric: list[str]) -> list[str]:
-    """A last heading such as "scores" may stand for its column and for those after it."""
-    headed = list(filter(reading.table.as_written, numeric))
-    further = len(numeric) - len(headed)
-    if headed and (further > 1 or (further and headed[-1].endswith("s"))):
-        last = headed[-1]
-        return [last] if reading.values(last).coarse and not vocabulary.is_mean(last) else []
-    return []
+    """A heading such as "scores" may stand for its column and for the bare ones after it."""
+    headed = [n for n, heading in enumerate(numeric) if reading.table.as_written(heading)]
+    further = {numeric[n]: after - n - 1 for n, after in pairwise([*headed, len(numeric)])}
+    several = (h for h, count in further.items() if count > 1 or (count and h.endswith("s")))
+    return [h for h in several if reading.values(h).coarse and not vocabulary.is_mean(h)]
 
 
 def _ruled_out(reading: Reading, heading: str) -> str | None:
@@ -236,89 +256,6 @@ def _raters_win(reading: Reading, result: RaterColumns, scores: list[str]) -> bo
             ],
         )
     return True
-
-
-def _find_mean(reading: Reading, scores: list[str], pool: list[str]) -> None:
-    scores = scores + list(filter(vocabulary.is_score, pool))
-    candidates = plainest_scores(reading, scores) or pool
-    vague = not headers.certain(candidates, ColumnRole.RATING)
-    if vague and all(reading.values(heading).coarse for heading in candidates):
-        # The mean may be under an unknown heading, beside a median or a number of responses.
-        finer = (h for h in pool if h not in candidates and not reading.values(h).coarse)
-        candidates = candidates + [h for h in finer if reading.values(h).top > 1]
-    if list(map(headers.key, candidates)) != ["rating"]:
-        # Whatever it is called, a column with a spread of its own is a mean.
-        spreads = [headers.key(h) for h in reading.table.header if vocabulary.is_summary(h)]
-        means = (h for h in pool if any(each.startswith(headers.key(h) or "?") for each in spreads))
-        candidates = list(dict.fromkeys([*candidates, *means]))
-    if len(candidates) == 1 and not scores and (why := _unlike_ratings(reading, candidates[0])):
-        name = listed(candidates)
-        reading.ask(
-            f"nothing shows that {name} holds ratings: {why}.",
-            [
-                reading.naming(f"{name} is the mean rating", rating=candidates),
-                reading.naming("There are no ratings", condition=candidates),
-            ],
-            "If it does, head it rating.",
-        )
-        reading.give(ColumnRole.CONDITION, candidates, why)
-    elif len(candidates) == 1:
-        # One column of whole numbers under a name is one rater.
-        values = reading.values(candidates[0])
-        alone = headers.names_one_rater(candidates[0]) or (
-            not scores and values.coarse and any(reading.table.written)
-        )
-        role = ColumnRole.RATINGS if alone else ColumnRole.RATING
-        reading.give(role, candidates, "it is the only column of ratings")
-    elif candidates:
-        readings = [
-            reading.naming(f"The mean rating is {listed([h])}", rating=[h]) for h in candidates[:6]
-        ]
-        if set(candidates) <= set(pool) or all(reading.values(h).coarse for h in candidates):
-            readings.append(reading.naming("They are raters all the same", ratings=candidates))
-        if not scores:
-            readings.append(reading.naming("None holds ratings", condition=pool))
-        reading.ask(
-            f"{listed(candidates)} could each hold the ratings, and they do not look like raters "
-            "who share a scale.",
-            readings,
-        )
-
-
-def _unlike_ratings(reading: Reading, heading: str) -> str:
-    """Return why a column that is not headed as ratings may hold counts or a system's scores."""
-    values = reading.values(heading)
-    if headers.names_one_rater(heading) or not values.given.size:
-        return ""
-    span = f"from {values.given[0]:g} to {values.given[-1]:g}"
-    if values.counted or (values.mostly_ones and not reading.table.as_written(heading)):
-        return f"its numbers run {span}, and most are low, as counts are"
-    if values.whole and values.given.size >= 8 and len(values.counts) <= 4 and is_planned(values):
-        return "its numbers rise or go round in turn, as those of lists do"
-    if not values.on_a_scale:
-        return f"its numbers run {span}, which is no usual scale"
-    if reading.table.as_written(heading) and values.top <= 1 and not values.coarse:
-        return f"its numbers run {span}, as a system's scores may"
-    return ""
-
-
-def plainest_scores(reading: Reading, scores: list[str]) -> list[str]:
-    """Return the columns headed as ratings, less those that only repeat or stand beside one."""
-    if plain := [heading for heading in scores if headers.key(heading) == "rating"]:
-        return plain[:1]
-    scores = [h for h in scores if not reading.values(h).narrow] or scores
-    scores = [h for h in scores if not vocabulary.is_rescaled(h)] or scores
-    if any(map(vocabulary.is_mean, scores)):
-        scores = [h for h in scores if not _BESIDE_A_MEAN.search(h)] or scores
-    named = headers.certain(scores, ColumnRole.RATING)
-    vague = [h for h in scores if headers.key(h) in ("label", "value", "valor", "answer")]
-    if len(named) == 1 == len(scores) - len(vague):
-        return named
-    ranks: dict[bytes, str] = {}
-    for heading in named + scores:
-        ranked = pd.Series(reading.values(heading).numbers).rank().fillna(0).to_numpy()
-        ranks.setdefault(ranked.tobytes() if len(ranked) > 5 else heading.encode(), heading)
-    return list(ranks.values())
 
 
 def _note_words(reading: Reading) -> None:

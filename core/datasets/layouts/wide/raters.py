@@ -229,7 +229,7 @@ def _unlike_raters(
     if result.summarised or len(reading.table.numbers) < ENOUGH_ROWS or not has_a_mean:
         return ""
     rising = np.array(sorted((each.clean for each in columns), key=np.nansum))
-    if len(rising) > 2 and (np.diff(rising, axis=0) >= 0).all() and np.ptp(rising, axis=0).any():
+    if (np.diff(rising, axis=0) >= 0).all() and np.ptp(rising, axis=0).any():
         return "are in the same order in every row, as a minimum and a maximum are."
     if any(map(vocabulary.is_score, described)):
         return ""  # Columns that do not agree give way to it.

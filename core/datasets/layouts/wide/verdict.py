@@ -69,6 +69,15 @@ def agree(reading: Reading, group: Sequence[str]) -> bool:
     return 2 * sum(r is None or r >= AGREEING for r in each) > len(each)
 
 
+def is_like_a_rater(reading: Reading, heading: str, raters: Sequence[str]) -> bool:
+    """Return whether a column has the raters' scale, and follows them closely."""
+    column, others = reading.values(heading), list(map(reading.values, raters[:8]))
+    if not column.coarse or np.unique(column.given).size < 4:
+        return False
+    is_apart = any(is_far_above(column, other) for other in others)
+    return not is_apart and (correlation(column, others) or 0) > 2 * AGREEING
+
+
 def is_far_above(high: ColumnValues, low: ColumnValues) -> bool:
     """Return whether one column is on a much longer scale than another."""
     if not (high.given.size and low.given.size):
