@@ -70,7 +70,7 @@ def leave_out_unused(reading: Reading) -> None:
     survey = reading.layout is Layout.SURVEY
     last_headed = max((n for n, heading in enumerate(table.written) if heading), default=-1)
     # A heading such as "Ratings" may be merged over several columns.
-    over: list[str] = list(accumulate(table.written, lambda last, own: own or last))
+    over = list(accumulate((n * bool(own) for n, own in enumerate(table.written)), max))
     for heading in reading.free():
         values = reading.values(heading)
         if not values.filled and not headers.certain([heading], ColumnRole.RATING):
@@ -81,7 +81,7 @@ def leave_out_unused(reading: Reading) -> None:
             unused[heading] = "it only numbers the rows"
         elif last_headed >= 0 and not table.as_written(heading):
             place = table.position(heading)
-            more_ratings = place > last_headed or names_ratings(over[place])
+            more_ratings = place > last_headed or names_ratings(table.written[over[place]])
             if not (reading.layout is Layout.WIDE and more_ratings and values.numeric):
                 unused[heading] = "no heading"
     reading.set_aside(ColumnRole.IGNORE, unused, "Left out")
