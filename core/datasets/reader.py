@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..runtime.errors import InputError
 from .building.dataset import build_dataset, from_export, with_conditions
+from .checks.doubles import check_people
 from .checks.leftovers import check_leftovers
 from .checks.roles import check_roles
 from .checks.scale import check_scale
@@ -75,6 +76,7 @@ def interpret(table: Table, options: ReadOptions) -> Reading:
         _READERS[reading.layout](reading)
         check_roles(reading)
         if reading.rated:
+            check_people(reading)
             check_scale(reading)
             check_leftovers(reading)
     rest = ColumnRole.IGNORE if reading.layout is Layout.SURVEY else ColumnRole.CONDITION

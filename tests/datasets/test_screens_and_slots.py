@@ -88,3 +88,14 @@ def test_branches_that_share_every_sentence_can_be_one_list():
     rows = form(TEXTS * 2, lambda n: BY_RATER[n] + blank if n % 2 else blank + BY_RATER[n])
     together = answers(rows)[-1]
     assert list(together.mean_ratings()) == pytest.approx([sum(row) / 6 for row in RATINGS])
+
+
+@pytest.mark.parametrize("screen", ["<p>Trial {0} of 12</p><p>{1}</p>", "<p>{1}</p><p>{0}/12</p>"])
+def test_a_counter_on_the_screen_is_no_part_of_the_item(screen):
+    rows = [[*JSPSYCH, "stimulus", "response"]]
+    for n in PEOPLE:
+        for k, i in enumerate([*range(n, 12), *range(n)]):
+            rows.append(
+                [k, f"s{n}", "html-slider-response", screen.format(k + 1, TEXTS[i]), RATINGS[i][n]]
+            )
+    assert_has_the_texts(load(rows))

@@ -94,6 +94,8 @@ def rater_names(reading: Reading) -> list[str]:
     if reading.layout is Layout.SURVEY:
         unsigned = {name for name, n in Counter(names).items() if n > 1 and is_missing(name)}
         names = ["" if name in unsigned else name for name in names]
+        spelt = {name.casefold(): name for name in reversed(names) if "@" in name}
+        names = [spelt.get(name.casefold(), name) for name in names]  # An address has no case.
         # A row with nothing but numbers, among rows that say who or when, is likely their mean.
         about = [
             table.column(h) for h, role in reading.roles.items() if role is not ColumnRole.RATINGS

@@ -1,14 +1,63 @@
-"""Whether a survey has one response twice."""
+"""Whether one response is counted twice, one person as two raters, or several people as one."""
 
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 
+from ...display.phrasing import listed
 from ..evidence.items import all_but
 from ..evidence.reading import Reading
-from ..tables.options import ColumnRole
+from ..evidence.values import coded, determines
+from ..tables import headers
+from ..tables.numbers import is_missing
+from ..tables.options import ColumnRole, Layout
 from ..tables.table import rows_named
 
 _TOO_MANY_FOR_CHANCE = 12
 """Two people do not give the same varied ratings to so many items."""
+_A_PERSONS_CODE = re.compile(r"^(id|token)$|prolific|(worker|mturk|participant|your) (id|code)")
+_A_NAME = ("name", "nome", "nombre")
+
+
+def check_people(reading: Reading) -> None:
+    """Ask where the raters and the people in the file may not go one to one."""
+    is_survey, rater = reading.layout is Layout.SURVEY, reading.one(ColumnRole.RATER)
+    if reading.is_named(ColumnRole.RATER) or reading.options.keep_first or not (is_survey or rater):
+        return
+    signed = reading.table.column(rater) if rater else [""] * len(reading.table.numbers)
+    if rater and is_survey:
+        names = Counter(name for name in signed if not is_missing(name))
+        # A few may have come back, and then their first ratings count. But two may share a name.
+        allowed = 0 if headers.key(rater) in _A_NAME else max(1, len(signed) / 5)
+        if names.total() - len(names) > allowed:
+            _ask_who(reading, rater, names)
+    raters = coded([name or row for row, name in enumerate(signed)])
+    firsts = np.unique(raters, return_index=True)[1]
+    taken = {rater, *reading.rated, *reading.named, *reading.derived}
+    for heading in (h for h in reading.table.header if h not in taken):
+        is_headed = headers.find([heading], ColumnRole.RATER)
+        if is_headed or _A_PERSONS_CODE.search(" ".join(headers.words(heading))):
+            values = reading.values(heading)
+            names = Counter(values.cells[n] for n in firsts if not is_missing(values.cells[n]))
+            again = names.total() - len(names)
+            is_personal = len(names) > (1 if is_headed and is_survey else 2 * again)
+            if again and is_personal and determines(raters, values.codes):
+                _ask_who(reading, heading, names)
+
+
+def _ask_who(reading: Reading, heading: str, names: Counter[str]) -> None:
+    name, layout = listed([heading]), {"layout": str(reading.layout)}
+    readings = [
+        reading.naming(f"The rater is {name}", rater=[heading]),
+        reading.naming("Each response is another rater's", ignore=[heading]),
+    ]
+    reading.ask(
+        f"several responses have the same {name}, such as {listed([names.most_common(1)[0][0]])}.",
+        [replace(each, options={**layout, **each.options}) for each in readings],
+    )
 
 
 def check_rows(reading: Reading, ratings: pd.DataFrame) -> None:

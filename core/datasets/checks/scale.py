@@ -20,6 +20,7 @@ from ..evidence.values import (
     spelling,
 )
 from ..questions import Alternative
+from ..tables.numbers import is_number
 from ..tables.options import ColumnRole, Layout
 
 _MOST_WORDS = 15
@@ -72,6 +73,8 @@ def _check_words(reading: Reading, headings: list[str]) -> None:
         return
     words = list({spelling(word): " ".join(word.split()) for _, word in cells}.values())
     cause = f"{reading.table.name}, {_place(reading, *cells[0])} is not a number."
+    if reading.values(cells[0][0]).numeric:
+        _check_no_second_header(reading, *cells[0])
     if reading.layout is Layout.LONG and reading.values(headings[0]).numeric:
         _check_kinds(reading, headings[0])
     slips = (not any(map(str.isalpha, word)) for word in words)
@@ -90,6 +93,18 @@ def _check_words(reading: Reading, headings: list[str]) -> None:
     else:
         more = f" The ratings have {len(words)} such words." * (len(words) > 1)
         reading.ask_for_numbers(cause + more, words)
+
+
+def _check_no_second_header(reading: Reading, heading: str, word: str) -> None:
+    table = reading.table
+    row = table.column(heading).index(word)
+    cells = [column[row] for column in table.columns]
+    again = [cell for cell in cells if cell and cell in table.written]
+    if again and not any(map(is_number, cells)):
+        reading.refuse(
+            f"{table.at(row)} is a second header, with other columns than the first.",
+            "Put each part's answers under the same headings, or keep the parts in separate files.",
+        )
 
 
 def _mean_no_rating(reading: Reading, headings: list[str], words: list[str]) -> bool:

@@ -69,7 +69,8 @@ _BACKGROUND = word_set(
     consentimiento duration duracion duracao progress finished status latitude longitude rt ms
     seconds time education native language nativespeaker speaker l1 lingua lengua idioma materna
     country proficiency fluent english dialect region handedness bilingual bilingue attention check
-    catch practice example score total points escolaridade escolaridad nivel estudios estudos"""
+    catch practice example score total points escolaridade escolaridad nivel estudios estudos
+    prof edu educ"""
 )
 _SMALL_WORDS = word_set("in of your de en em tu sua seu taken level informed first birth study")
 _ABOUT_THE_RESPONDENT = re.compile(

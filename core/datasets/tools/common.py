@@ -1,9 +1,10 @@
 """What the tools' files share: finding a tool's columns, and keeping the trials that are items."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from ...runtime.errors import InputError
 from ..evidence import phrases, vocabulary
@@ -18,6 +19,8 @@ QUESTION = "question"
 
 _MOST_PROMPTS = 6
 _BOLD = re.compile(r"<(?:b|strong|u)>([^\W\d_]+)</\w+>")
+_COUNTER = re.compile(r"^{0}\n|\n{0}$".format(r"(?:\w+ )?\d+(?: of | de | ?/ ?)\d+"))
+"""A screen's first or last line may show the progress, as "Trial 3 of 20"."""
 _TEXTS = (ColumnRole.SENTENCE_A, ColumnRole.SENTENCE_B, ColumnRole.SENTENCE)
 
 
@@ -99,6 +102,25 @@ def is_a_scale_in_words(answers: Collection[str]) -> bool:
     return 2 < len(words) <= min(SHORT_SCALE + 1, len(answers) / 2)
 
 
+def shares_items(table: Table, kind: str, logged: Sequence[str]) -> bool:
+    """Return whether most items come under several values of a column, as under two tasks."""
+    shown = [h for h in logged if _names_stimulus(h)] or logged
+    rows = set(zip(table.column(kind), *map(table.column, shown), strict=True))
+    kinds = Counter(row[1:] for row in rows if any(row[1:]))
+    return 2 * sum(count > 1 for count in kinds.values()) > len(kinds)
+
+
+def saved_again(runs: Sequence[str], rows: Sequence[tuple[str, ...]]) -> list[int]:
+    """Return the rows of each run with which a longer one begins, as when it is saved midway."""
+    places = defaultdict(list)
+    for place, run in enumerate(runs):
+        places[run].append(place)
+    # In order, a run comes just before the longer ones that begin with it.
+    ordered = sorted(([rows[place] for place in own], own) for own in places.values())
+    early = (own for (run, own), (after, _) in pairwise(ordered) if run == after[:-1][: len(run)])
+    return sorted(place for own in early if len(own) > 2 for place in own)
+
+
 def last_answers(table: Table, trial: Sequence[str]) -> Table:
     """Return each trial's last row, as a participant may click several times before going on."""
     keys = zip(*map(table.column, trial), strict=True)
@@ -111,6 +133,8 @@ def _shown(cells: list[str], stimulus: bool) -> list[str]:
     bold = {cell: _BOLD.findall(cell) for cell in shown if stimulus}
     if len({word for words in bold.values() for word in words}) > 2:
         shown = {cell: without_markup(_BOLD.sub(r"**\1**", cell)) for cell in shown}
+    if stimulus:
+        shown = {cell: _COUNTER.sub("", text) for cell, text in shown.items()}
     return [shown[cell] for cell in cells]
 
 

@@ -44,7 +44,15 @@ def as_plain(table: Table) -> Table | None:
         for heading in matching(table, _OWN_OR_RATED)
         if table.position(heading) < 3 or not is_numeric(table.column(heading))
     ]
-    return as_survey(table, "a form", own)
+    return as_survey(_without_doubles(table, times), "a form", own)
+
+
+def _without_doubles(table: Table, times: list[str]) -> Table:
+    """A form that is sent twice at once has the same time and answers in two rows."""
+    rows, firsts = list(zip(*table.columns, strict=True)), dict[tuple[str, ...], int]()
+    again = [n for n, row in enumerate(rows) if firsts.setdefault(row, n) != n]
+    is_timed = any(len(set(table.column(heading))) == len(firsts) > 1 for heading in times)
+    return table.without(again * is_timed, "the same time and answers as an earlier row")
 
 
 def _signed(cells: list[str]) -> list[str]:

@@ -19,6 +19,7 @@ from .common import (
     is_a_scale_in_words,
     last_answers,
     matching,
+    shares_items,
     with_questions,
 )
 
@@ -34,6 +35,8 @@ _ZONES = ("response_rating_scale", "response_slider_endValue", "response_button"
 def as_plain(table: Table) -> Table | None:
     """Return each trial's last answer on a scale."""
     rater, rating = heading(table, "participantprivateid"), heading(table, "response")
+    if rater and "E+" in table.column(rater)[0]:  # A spreadsheet has rounded the ids.
+        rater = heading(table, "participantpublicid") or rater
     kind = heading(table, "zonetype", "responsetype", "questionkey")
     if not (rater and rating and kind):
         return _short_form(table, rater) if rater else None
@@ -64,9 +67,9 @@ def as_plain(table: Table) -> Table | None:
         rejected = ["yes" if "reject" in cell.lower() else "no" for cell in table.column(status)]
         if "yes" in rejected:
             table, logged = table.with_columns({"rejected": rejected}), [*logged, "rejected"]
-    # Trials may be numbered anew in each display, and a display may be a task of its own.
-    trial = matching(table, "treenodekey|trialnumber|spreadsheetrow|display")
-    logged += [h for h in matching(table, "display") if _has_the_same_items(table, h, logged)]
+    # Trials are numbered anew in each task, repeat and display.
+    trial = matching(table, "treenodekey|repeatkey|trialnumber|spreadsheetrow|display")
+    logged += [h for h in matching(table, "display|taskname") if shares_items(table, h, logged)]
     if heading(table, "trialnumber"):
         table = last_answers(table, [rater, *trial, QUESTION])
     return as_trials(
@@ -75,7 +78,7 @@ def as_plain(table: Table) -> Table | None:
         rater=rater,
         rating=rating,
         logged=[*logged, QUESTION],
-        labels=matching(table, "display"),
+        labels=matching(table, "display|taskname"),
         fallback=matching(table, "spreadsheetname|spreadsheetrow|questionkey") or [QUESTION],
     )
 
@@ -91,13 +94,6 @@ def _on_a_scale(rows: list[int], questions: list[str], answers: list[str]) -> li
     return [
         row for row in rows if questions[row] in numeric or questions[row] in worded or not most
     ]
-
-
-def _has_the_same_items(table: Table, display: str, logged: list[str]) -> bool:
-    """Return whether some row of the spreadsheet is answered in several displays."""
-    rows = set(zip(table.column(display), *map(table.column, logged), strict=True))
-    filled = [row[1:] for row in rows if any(row[1:])]
-    return len(set(filled)) < len(filled)
 
 
 def _by_participant(table: Table, rater: str, wording: str, rating: str) -> Table:

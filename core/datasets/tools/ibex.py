@@ -13,7 +13,7 @@ from ..tables import headers
 from ..tables.grid import HEADER_WITHIN, Grid, check_extent
 from ..tables.numbers import is_missing, parse_number
 from ..tables.table import Table
-from .common import QUESTION, as_trials, last_answers, matching
+from .common import QUESTION, as_trials, last_answers, matching, saved_again
 
 _COLUMN_NAME = re.compile(r"#\s*(\d{1,4})\. (.*?)\.?")
 _PENN_COLUMNS = (
@@ -50,7 +50,12 @@ def from_log(grid: Grid) -> Table | None:
     if not any(_is_result(row) and (parse_number(row[0]) or 0) > 1e9 for row in first):
         return None
     empty = Table(grid.name, (), (), [], (), grid.form, grid.notices)
-    return _trials(empty, _lines(grid))
+    # The names of the columns change as the log is read, so the lines are walked twice.
+    results = [(number, row) for number, row, _ in _lines(grid)]
+    sendings = [f"{row[1]} {row[0]}" for _, row in results]
+    again = {results[n][0] for n in saved_again(sendings, [tuple(row[1:]) for _, row in results])}
+    table = _trials(empty, (line for line in _lines(grid) if line[0] not in again))
+    return table.noting("Results that were sent midway and again count once.") if again else table
 
 
 def as_plain(table: Table) -> Table | None:

@@ -20,6 +20,7 @@ from .common import (
     heading,
     is_a_scale_in_words,
     matching,
+    saved_again,
     spelt_as,
     with_questions,
 )
@@ -129,7 +130,10 @@ def _with_participants(table: Table) -> tuple[Table, str]:
         return table, whole[0]
     indices = [parse_number(cell) or 0 for cell in table.column("trial_index")]
     starts = (int(index <= last) for index, last in zip(indices[1:], indices, strict=False))
-    return table.with_columns({"run": list(map(str, accumulate(starts, initial=1)))}), "run"
+    runs = list(map(str, accumulate(starts, initial=1)))
+    rows = list(zip(*table.columns, strict=True))
+    again = saved_again(runs, rows) if "time_elapsed" in table.header else []
+    return table.with_columns({"run": runs}).without(again, "saved again further down"), "run"
 
 
 def _on_a_scale(table: Table) -> dict[str, list[TrialAnswer]]:

@@ -25,7 +25,9 @@ def as_plain(table: Table) -> Table | None:
         table, logged = _from_full_json(table)
     else:
         return None
-    unanswered = [row for row, name in enumerate(table.column(rater)) if not name]
+    # An annotation has a lead time, even if its maker's account has been deleted.
+    signs = zip(*map(table.column, [rater, *matching(table, "leadtime")]), strict=True)
+    unanswered = [row for row, cells in enumerate(signs) if not any(cells)]
     table = table.without(unanswered, "tasks that nobody has annotated")
     return as_trials(table, "Label Studio", rater=rater, rating=None, logged=logged)
 

@@ -19,7 +19,7 @@ from ..tables.options import ColumnRole
 from ..tables.packed import from_json, spread
 from ..tables.stacking import HeadingsByNumber, numbered_columns, stacked
 from ..tables.table import Table, unique_headings
-from .common import as_trials, matching, spelt_as
+from .common import as_trials, matching, shares_items, spelt_as
 
 _PREFIX = re.compile(r"^(input|answer)\.", re.IGNORECASE)
 _OWN = (
@@ -47,6 +47,12 @@ def as_plain(table: Table) -> Table | None:
         if status == "Rejected" or (status == "Submitted" and not is_missing(why or ""))
     ]
     if rows:
+        # A batch that was also downloaded before its review has the same work as "Submitted".
+        work = list(
+            zip(*map(table.column, matching(table, "(hit|assignment|worker)id")), strict=True)
+        )
+        rejected = {work[row] for row in rows} if "AssignmentId" in cells else set()
+        rows = sorted({*rows, *(row for row, own in enumerate(work) if own in rejected)})
         table = table.without(rows, "rejected assignments")
         table = table.noting("Rejected assignments were left out.", method=True)
     table = _with_radio_buttons_joined(_with_task_answers(table))
@@ -57,6 +63,7 @@ def as_plain(table: Table) -> Table | None:
     fallback: list[str] = [heading for heading in ("HITId", "slot") if heading in table.header]
     # Inputs that name no sentence or item still fix it: a list may be posted as several HITs.
     inputs = [heading for heading in logged if heading.startswith("Input.")]
+    logged += [h for h in matching(table, "title") if h in own and shares_items(table, h, inputs)]
     if inputs:
         fallback = [*inputs, *(heading for heading in table.roles if heading == "slot")]
     texts = [heading for heading in inputs if not is_numeric(table.column(heading))]

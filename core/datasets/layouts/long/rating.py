@@ -51,6 +51,7 @@ def find_rating(reading: Reading) -> None:
     if scores and not plain:
         rest = [h for h in numeric if h not in scores and not vocabulary.is_an_outcome(h)]
         scores += [h for h in rest if _is_another_answer(reading, h, scores[0], items, raters)]
+    scores += [h for h in numeric if len(scores) == 1 and _fills_in(reading, h, scores[0])]
     if numeric and not (scores or worded or on_a_scale):  # A heading such as "note" may mislead.
         numeric = [h for h in free if _varies_on_a_scale(reading, h, items, raters)] + numeric
     candidates = scores or worded or on_a_scale or numeric
@@ -71,6 +72,13 @@ def find_rating(reading: Reading) -> None:
             "Export it with the ratings, or say which column has them (--column HEADING=rating).",
         )
     return None
+
+
+def _fills_in(reading: Reading, heading: str, rating: str) -> bool:
+    """Return whether a column has ratings just where the other has none, as after a renaming."""
+    own, other = (~np.isnan(reading.values(each).numbers) for each in (heading, rating))
+    is_rated = vocabulary.is_score(heading) or headers.key(heading) in headers.key(rating)
+    return is_rated and not reading.values(heading).narrow and not (own & other).any()
 
 
 def _is_noise(reading: Reading, heading: str, items: Codes) -> bool:
@@ -121,7 +129,8 @@ def _numbers_parts(reading: Reading, heading: str, items: Codes, raters: Codes) 
     """Return whether a column only tells a trial's rows apart, as a region's number does."""
     rows, codes = len(items), reading.values(heading).codes
     several = 2 * levels(items, raters) <= rows == levels(items, raters, codes)
-    return several and not vocabulary.is_score(heading)
+    is_few = levels(codes) * levels(items, raters) <= 3 * rows
+    return several and is_few and not vocabulary.is_score(heading)
 
 
 def _is_other_number(heading: str) -> bool:

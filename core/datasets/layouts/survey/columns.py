@@ -14,11 +14,9 @@ from ...evidence.wording import question_pairs, question_sentences
 from ...questions import Alternative
 from ...tables import headers
 from ...tables.grid import check_extent
-from ...tables.numbers import is_missing, parse_number
+from ...tables.numbers import parse_number
 from ...tables.options import ColumnRole
 from .items import find_items
-
-_A_NAME = ("name", "nome", "nombre")
 
 
 def read_survey(reading: Reading) -> None:
@@ -45,7 +43,6 @@ def read_survey(reading: Reading) -> None:
     ]
     differing = (heading for heading in names if _names_respondents(reading, heading))
     reading.give_first(ColumnRole.RATER, differing, "it names each respondent")
-    _check_returning(reading, about)
     if not reading.is_named(ColumnRole.RATINGS):
         items, others = find_items(reading)
         reading.give(ColumnRole.RATINGS, items, "shares the items' scale and form")
@@ -62,26 +59,6 @@ def read_survey(reading: Reading) -> None:
             f"{table.form}, it has {listed(table.header)}.",
             "Say which columns are the items (--column HEADING=ratings), or what a row is "
             "(--layout).",
-        )
-
-
-def _check_returning(reading: Reading, about: list[str]) -> None:
-    """A tool numbers the responses, and one person may have sent several."""
-    about = [heading for heading in reading.free() if heading in about or headers.is_id(heading)]
-    # Two people may have one name.
-    about += [h for h in reading.all(ColumnRole.RATER) if headers.key(h) in _A_NAME]
-    is_settled = reading.is_named(ColumnRole.RATER) or reading.options.keep_first
-    if is_settled or not (heading := headers.find(about, ColumnRole.RATER)):
-        return
-    counts = {name: n for name, n in reading.values(heading).counts.items() if not is_missing(name)}
-    if len(counts) > 1 and max(counts.values()) > 1:
-        name, commonest = listed([heading]), max(counts, key=counts.__getitem__)
-        reading.ask(
-            f"several rows have the same {name}, such as {listed([commonest])}.",
-            [
-                _as_a_survey(reading.naming(f"The rater is {name}", rater=[heading])),
-                _as_a_survey(reading.naming("Each row is another rater", ignore=[heading])),
-            ],
         )
 
 

@@ -123,9 +123,9 @@ def _checks(reading: Reading, free: list[str]) -> list[str]:
 
 def _answers(reading: Reading, free: list[str]) -> list[str]:
     """Return the columns of numbers, and those of words if many share their words."""
+    free = [heading for heading in free if not _is_beside_a_scale(reading, heading)]
     numeric = [heading for heading in free if reading.values(heading).numeric]
     textual = [heading for heading in free if reading.values(heading).textual]
-    textual = [heading for heading in textual if not _is_beside_a_scale(reading, heading)]
     uses = Counter(word for heading in textual for word in reading.values(heading).words)
     mixed = [h for h in free if reading.values(h).given.size]
     scale = {word for heading in mixed for word in reading.values(heading).words}

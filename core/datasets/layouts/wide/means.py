@@ -12,7 +12,7 @@ from ...tables import headers
 from ...tables.options import ColumnRole
 from .verdict import is_planned
 
-_BESIDE_A_MEAN = re.compile(r"(?i:median)|(?<![A-Za-z])DE\W*$")
+_BESIDE_A_MEAN = re.compile(r"(?i:median|mdn)|(?<![A-Za-z])DE\W*$")
 """Spanish shortens the standard deviation to DE."""
 
 

@@ -1,0 +1,112 @@
+"""One person is one rater: responses that are sent twice, and ids that are shared or spoilt."""
+
+import pytest
+
+from core.runtime.errors import InputError
+from tests.datasets.study import (
+    BY_RATER,
+    FLUENCY,
+    ITEMS,
+    RATINGS,
+    TEXTS,
+    answers,
+    assert_has_the_texts,
+    form,
+    load,
+    matrix,
+)
+
+PEOPLE = range(len(BY_RATER))
+
+
+def pcibex(sendings):
+    lines = ["# 13. sentence."]
+    for received, who, count in sendings:
+        start = f"{1700000000 + received},samehash,PennController"
+        for i, rating in enumerate(BY_RATER[who][:count]):
+            lines.append(f"{start},{i},0,main,NULL,Scale,s,Choice,{rating},{i + 9},{TEXTS[i]},NULL")
+    return "\n".join(lines)
+
+
+def test_results_that_were_sent_midway_count_once():
+    sendings = [(2 * n + whole, n, 12 if whole else 8) for n in PEOPLE for whole in (0, 1)]
+    assert_has_the_texts(load(pcibex(sendings)))
+
+
+def test_a_run_that_was_saved_midway_counts_once():
+    rows = [["trial_index", "time_elapsed", "trial_type", "stimulus", "response"]]
+    for n in PEOPLE:
+        run = [[i, 900 * i + n, "html-slider-response", TEXTS[i], BY_RATER[n][i]] for i, _ in ITEMS]
+        rows += run[:5] + run
+    assert_has_the_texts(load(rows))
+
+
+def test_a_form_that_was_sent_twice_at_once_counts_once():
+    rows = form(TEXTS, BY_RATER.__getitem__)
+    assert_has_the_texts(load([*rows, rows[-1]]))
+
+
+@pytest.mark.parametrize("heading", ["token", "Please enter your Prolific ID"])
+def test_two_responses_with_one_code_are_asked_about(heading):
+    rows = form([heading, *TEXTS], lambda n: [f"tk{n}x", *BY_RATER[n]])
+    again = ["2024-05-02 09:00:00", "tk1x", *BY_RATER[4][::-1]]
+    one, two = answers([*rows, again])
+    assert_has_the_texts(one)
+    assert two.ratings["rater"].nunique() == len(PEOPLE) + 1
+
+
+def test_ids_that_a_spreadsheet_has_rounded_do_not_make_one_rater():
+    rows = [["Respondent ID", "Collector ID", *TEXTS], *(["1.18E+11", 4, *r] for r in BY_RATER)]
+    assert_has_the_texts(answers(rows)[1])
+
+
+def gorilla(heading, parts):
+    head = ["Event Index", "Participant Private ID", heading, "Trial Number", "Zone Type"]
+    rows = [[*head, "Response", "display", "sentence"]]
+    for n, part, given in parts:
+        scale = "response_rating_scale_likert"
+        rows += [[1, 70 + n, part, i, scale, given[i][n], "trial", TEXTS[i]] for i, _ in ITEMS]
+    return rows
+
+
+def test_a_repeat_in_gorilla_does_not_replace_the_first_pass():
+    passes = [
+        (n, f"repeat#{k}", given) for n in PEOPLE for k, given in enumerate((RATINGS, FLUENCY))
+    ]
+    assert_has_the_texts(answers(gorilla("Repeat Key", passes))[-1])
+
+
+def test_two_tasks_with_raters_of_their_own_are_not_pooled():
+    tasks = [(n, "Meaning", RATINGS) if n < 3 else (n, "Fluency", FLUENCY) for n in PEOPLE]
+    assert matrix(answers(gorilla("Task Name", tasks))[0]) == sorted(row[:3] for row in RATINGS)
+
+
+def test_a_field_that_was_renamed_midway_is_asked_about():
+    rows = [["HITId", "WorkerId", "Input.sentence", "Answer.rating", "Answer.score"]]
+    for n in PEOPLE:
+        rows += [
+            [i, f"W{n}", TEXTS[i], *[r[n], ""][:: 1 if n < 4 else -1]]
+            for i, r in enumerate(RATINGS)
+        ]
+    assert [len(each.ratings) for each in answers(rows)] == [48, 24]
+
+
+def test_a_second_header_with_other_columns_is_named():
+    first, second = (form(texts, BY_RATER.__getitem__) for texts in (TEXTS, TEXTS[::-1]))
+    with pytest.raises(InputError, match="row 8 is a second header"):
+        load(first + second)
+
+
+def test_an_address_in_other_capitals_is_the_same_person():
+    rows = form(["Email", *TEXTS], lambda n: [f"p{n}@example.org", *BY_RATER[n]])
+    assert_has_the_texts(
+        load([*rows, ["2024-05-02 09:00:00", "P1@example.org", *BY_RATER[4][::-1]]])
+    )
+
+
+def test_work_that_a_later_download_rejects_is_left_out():
+    rows = [["AssignmentId", "WorkerId", "AssignmentStatus", "Input.sentence", "Answer.rating"]]
+    for n in PEOPLE:
+        rows += [[f"A{n}-{i}", f"W{n}", "Approved", TEXTS[i], RATINGS[i][n]] for i, _ in ITEMS]
+    rows += [["A9-0", "W9", status, TEXTS[0], 1] for status in ("Submitted", "Rejected")]
+    assert_has_the_texts(load(rows))
