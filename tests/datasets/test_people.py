@@ -88,7 +88,7 @@ def test_a_field_that_was_renamed_midway_is_asked_about():
             [i, f"W{n}", TEXTS[i], *[r[n], ""][:: 1 if n < 4 else -1]]
             for i, r in enumerate(RATINGS)
         ]
-    assert [len(each.ratings) for each in answers(rows)] == [48, 24]
+    assert [len(each.ratings) for each in answers(rows)] == [48, 24, 72]
 
 
 def test_a_second_header_with_other_columns_is_named():

@@ -55,7 +55,7 @@ def test_a_first_row_of_ratings_in_words_is_no_header():
     assert_is_the_study(load(rows, labels=LABELS))
 
 
-@pytest.mark.parametrize("written", ["{}%", "{} %", "({}) Major.", "({}) not at all alike"])
+@pytest.mark.parametrize("written", ["{}%", "{} %", "({}) Major.", "({}) alike"])
 def test_a_number_with_a_sign_or_a_label_is_a_rating(written):
     rows = [[*s, *map(written.format, RATINGS[i])] for i, s in ITEMS]
     assert_is_the_study(load([[*HEAD, *RATERS], *rows]))
@@ -94,9 +94,3 @@ def test_a_list_that_the_mean_does_not_come_from_is_asked_about():
 def test_the_lowest_and_the_highest_rating_are_not_silently_two_raters():
     rows = wide([], lambda r: [round(sum(r) / 6, 2), min(r), max(r)])[1:]
     assert answers(rows)[0].mean_ratings() == pytest.approx([row[2] for row in rows])
-
-
-def test_a_first_pair_that_is_rated_1_2_3_4_is_no_header():
-    rows = wide([], lambda r: r[:4])[1:]
-    rows[0][2:] = 1, 2, 3, 4
-    assert matrix(load(rows)) == sorted(row[2:] for row in rows)

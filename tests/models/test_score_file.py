@@ -161,3 +161,12 @@ def test_a_code_and_the_gold_column_are_no_scores(read, gold):
     scores = read(f"{gold},y_pred\n6.5,0.9\n2,-999\n4,0.5\n")
     assert [variant.name for variant in scores.variants] == ["y_pred"]
     np.testing.assert_equal(scores.variants[0].values, [0.9, np.nan, 0.5])
+
+
+def test_a_system_keeps_a_heading_that_only_looks_like_peoples(parella, tmp_path):
+    rows = "".join(f"a{n},b{n},{n},{n + 1},{n}\n" for n in range(1, 7))
+    (tmp_path / "pairs.csv").write_text("sentence_a,sentence_b,A,B,C\n" + rows)
+    rows = "".join(f"{n},0.{n},{n},0.{n}1\n" for n in range(1, 7))
+    (tmp_path / "s.csv").write_text("id,A,label,lower=True\n" + rows)
+    run = parella("evaluate", tmp_path / "pairs.csv", f"--model=scores:{tmp_path}/s.csv", "--json")
+    assert {row["variant"] for row in run.json["results"]} == {"A", "label", "lower=True"}

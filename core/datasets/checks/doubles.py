@@ -18,7 +18,7 @@ from ..tables.table import rows_named
 
 _TOO_MANY_FOR_CHANCE = 12
 """Two people do not give the same varied ratings to so many items."""
-_A_PERSONS_CODE = re.compile(r"^(id|token)$|prolific|(worker|mturk|participant|your) (id|code)")
+_A_PERSONS_CODE = re.compile(r"^(id|token)$|(prolific|worker|mturk|participant|your) (p?id|code)")
 _A_NAME = ("name", "nome", "nombre")
 
 
@@ -36,7 +36,8 @@ def check_people(reading: Reading) -> None:
             _ask_who(reading, rater, names)
     raters = coded([name or row for row, name in enumerate(signed)])
     firsts = np.unique(raters, return_index=True)[1]
-    taken = {rater, *reading.rated, *reading.named, *reading.derived}
+    taken = {rater, *reading.rated, *reading.all(ColumnRole.ID), *reading.named, *reading.derived}
+    taken.update(h for h in reading.table.header if not is_survey and headers.key(h) in _A_NAME)
     for heading in (h for h in reading.table.header if h not in taken):
         is_headed = headers.find([heading], ColumnRole.RATER)
         if is_headed or _A_PERSONS_CODE.search(" ".join(headers.words(heading))):
@@ -44,7 +45,12 @@ def check_people(reading: Reading) -> None:
             names = Counter(values.cells[n] for n in firsts if not is_missing(values.cells[n]))
             again = names.total() - len(names)
             is_personal = len(names) > (1 if is_headed and is_survey else 2 * again)
-            if again and is_personal and determines(raters, values.codes):
+            if (
+                again
+                and is_personal
+                and (is_survey or len(firsts) < len(signed))
+                and determines(raters, values.codes)
+            ):
                 _ask_who(reading, heading, names)
 
 

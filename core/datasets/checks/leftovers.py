@@ -82,6 +82,7 @@ def _check_alike(
         signs["seem to be questions to the rater"] = _asked_at_an_end(reading, heading, facts.index)
     if role is ColumnRole.RATER:
         signs["seem to be a system's"] = facts.index.map(vocabulary.names_a_system)
+        signs["seem to be facts about the items"] = facts.index.map(vocabulary.names_no_person)
     if role is ColumnRole.RATER or (role is ColumnRole.ID and not reading.all(*TEXTS)):
         signs["have a name in place of a code"] = _uncoded(facts.index.tolist())
     for why, apart in signs.items():

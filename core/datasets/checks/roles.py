@@ -37,3 +37,4 @@ def check_roles(reading: Reading) -> None:
                 [reading.naming("Each is a rater", ratings=alike)] if are_many else [],
                 "Give each a heading of its own, or leave one out (--column NUMBER=ignore).",
             )
+            break

@@ -22,7 +22,9 @@ def may_list_two(table: Table, heading: str) -> bool:
     if 2 * len(both) <= len(cells) or any("," in c for c in cells if not _TWO_ENTRIES.fullmatch(c)):
         return False
     first, second = (ColumnValues(list(side), (), {}) for side in zip(*both, strict=True))
-    is_plural = headers.key(heading).endswith("s") and not vocabulary.is_mean(heading)
+    if set(second.counts) <= {"0", "5"}:
+        return False
+    is_plural = re.search("[^s]s$", headers.key(heading)) and not vocabulary.is_mean(heading)
     is_within = first.given[0] - 2 <= second.given[0] and second.given[-1] <= first.given[-1] + 2
     agreement = correlation(first, [second])
-    return is_within and (is_plural or (agreement or 0) > _AS_RATERS_DO)
+    return bool(is_within and (is_plural or (agreement or 0) > _AS_RATERS_DO))

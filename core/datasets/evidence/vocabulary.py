@@ -7,7 +7,7 @@ from functools import partial
 from ..tables import headers
 from ..tables.headers import parts, word_set
 
-_MEAN = word_set("mean means average averaged avg mos media medias promedio")
+_MEAN = word_set("mean means average averaged avg media medias promedio")
 _CENTRE = _MEAN | word_set(
     """median mediana gold consensus consenso majority adjudicated final aggregate agreed resolved
     reconciled discussion"""
@@ -17,7 +17,7 @@ _SPREAD = word_set(
     desv dt dp iqr ci ic error spread dispersion dispersao"""
 )
 _SUMMARY = _SPREAD | word_set(
-    """sum suma soma total totals totais totales count counts votes n num nr minimum maximum min max
+    """sum suma soma total totals totais totales count counts n num nr minimum maximum min max
     mode moda range rango amplitude diff difference agreement pvalue"""
 )
 _RESCALED = word_set(
@@ -34,8 +34,7 @@ ASPECTS = word_set(
     scores judgments judgements aceptabilidade aceptabilidad aceitabilidade naturalidade naturalidad
     slider grammar preservation relevance consistency clarity complexity synonymy aptness
     plausibilidad plausibilidade familiaridad familiaridade claridad claridade clareza fluidez
-    gramaticalidad gramaticalidade coherencia coerencia avaliacoes avaliacions evaluaciones
-    valoracions valoraciones puntuacions puntuaciones pontuacoes"""
+    gramaticalidad gramaticalidade coherencia coerencia"""
 )
 _A_QUALITY = re.compile(r"[a-z]{5,}(ness|[ia]lity|icity|[ia]lidade?)")
 _SERIES = ASPECTS | headers.RATER_WORDS | headers.RATING_WORDS
@@ -61,7 +60,11 @@ _CHECK = re.compile(
     r"(?:check|trial|item|question)?s?\d*"
 )
 _OUTCOME = _SURENESS | word_set("correct accuracy acc comment comments status")
-_DROPS = re.compile(r"(is)?(exclu|inclu|reject|discard|descart|outlier|valid|keep|drop)\w{0,5}")
+_DROPS = re.compile(
+    r"(is)?(exclu|inclu|reject|discard|descart|outlier|valid|keep|drop)\w{0,5}(reason)?|filter|"
+    r"can(no)?t(judge|decide)"
+)
+_AMENDS = word_set("corrected correction revised recoded corrixida corregida corrigida")
 _AS_A_NAME = word_set("sd se sem dt dp var ci min max m bert len elmo")
 """These are also people's names or initials."""
 _BACKGROUND = word_set(
@@ -107,8 +110,12 @@ def _any_of(words: str, shared: frozenset[str] = frozenset()) -> Callable[[str],
 
 
 def is_mean(heading: str) -> bool:
-    """Return whether a heading names a mean, in a word or as "Plausibility (M)"."""
-    return _has(heading, _MEAN) or heading.endswith(("(M)", "M (SD)"))
+    """Return whether a heading names a mean, in a word, as "Plausibility (M)" or as MOS."""
+    return (
+        _has(heading, _MEAN)
+        or heading.endswith(("(M)", "M (SD)"))
+        or bool(re.match("MOS(_|$)", heading))
+    )
 
 
 is_condition = partial(_has, names=_CONDITION)
@@ -203,6 +210,20 @@ def names_a_centre(name: str) -> bool:
 def marks_exclusion(heading: str) -> bool:
     """Return whether a heading names a flag for the rows to keep or to drop."""
     return bool(_DROPS.fullmatch(headers.key(heading))) or marks_a_check(heading)
+
+
+def amends(heading: str) -> bool:
+    """Return whether a heading names ratings that were put right afterwards."""
+    return _has(heading, _AMENDS)
+
+
+def names_no_person(name: str) -> bool:
+    """Return whether a rater's name is that of a fact about the items, such as "n_words"."""
+    is_a_word = (
+        len(name) > 3 and not any(map(str.isdigit, name)) and name.islower() and " " not in name
+    )
+    is_a_fact = is_summary(name) or is_measure(name) or headers.is_design(name)
+    return is_a_word and is_a_fact and "@" not in name and not may_be_a_name(name)
 
 
 def marks_a_filler(cell: str) -> bool:

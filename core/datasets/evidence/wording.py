@@ -94,7 +94,11 @@ def question_words(reading: Reading, headings: list[str]) -> dict[str, Sides]:
     """Return the word in each column's question, if each is a word in lower case and no more."""
     asked = {h: text.removesuffix(".") for h, text in _own_wording(reading, headings).items()}
     are_words = all(text.isalpha() and text.islower() and len(text) > 1 for text in asked.values())
-    return {h: (text, "") for h, text in asked.items()} if are_words and len(asked) > 3 else {}
+    return (
+        {h: (text, "") for h, text in asked.items()}
+        if are_words and len({*asked.values()}) > 3
+        else {}
+    )
 
 
 def question_sentences(reading: Reading, headings: list[str]) -> dict[str, Sides]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from itertools import chain
 
 from ...display.phrasing import shortened
@@ -14,6 +15,7 @@ from ..evidence.commas import may_list_two
 from ..evidence.reading import TEXTS
 from ..evidence.values import SHORT_SCALE, spelling
 from ..tables import headers
+from ..tables.cells import is_numeric
 from ..tables.grid import check_extent
 from ..tables.numbers import is_missing, is_number, parse_number
 from ..tables.options import ColumnRole, ReadOptions
@@ -22,11 +24,15 @@ from ..tables.stacking import numbered_columns, stacked
 from ..tables.table import Table
 
 _SAMPLE = 200
-_FEWEST_SHARES = 4
 _ONE_ENTRY = re.compile(r'(\["?-?[\d.]*"?\])?')
 _OUT_OF = re.compile(r"[\d.,]+?( ?/ ?(?:[4-7]|10|100)| ?%)")
 _WITH_SPREAD = re.compile(r"(-?[\d.,]+) ?(?:\(\d+[.,]\d+\)|± ?[\d.,]+)")
 _NAMED = re.compile(r"([^\W\d][\w.-]*)\s*[:=]\s*(\S+)")
+_OF_A_LIST = headers.word_set(
+    """notas marks avaliacoes avaliacions evaluaciones valoracions valoraciones puntuacions
+    puntuaciones pontuacoes"""
+)
+"""Over words they would be notes, and over single numbers, counts."""
 _RATINGS = (ColumnRole.RATING, ColumnRole.RATINGS)
 
 
@@ -79,6 +85,13 @@ def _are_parts(objects: list[object]) -> bool:
 def _with_single_entries_bare(table: Table) -> Table:
     """A tool may list one choice, as `[7]`, and people write `5/7`, `70%` or `4.6 ± 0.9`."""
     bare = {}
+    # Beside plain ratings, "50%" is a condition or a measure.
+    plain = [
+        h
+        for h in table.header
+        if not (headers.item_ids([h]) or headers.is_id(h) or headers.find([h], ColumnRole.RATER))
+    ]
+    has_numbers = cache(lambda: any(is_numeric(table.column(heading)) for heading in plain))
     for heading, cells in zip(table.header, table.columns, strict=True):
         if cells[0].startswith("[") and all(map(_ONE_ENTRY.fullmatch, set(cells))):
             bare[heading] = [cell.strip('[]"') for cell in cells]
@@ -87,12 +100,8 @@ def _with_single_entries_bare(table: Table) -> Table:
         ):
             bare[heading] = [_WITH_SPREAD.sub(r"\1", cell) for cell in cells]
         top = next((given[1] for given in map(_OUT_OF.fullmatch, cells[:9]) if given), "")
-        is_a_level = "%" in top and len(set(cells)) < _FEWEST_SHARES  # A condition, such as "50%".
-        if (
-            top
-            and not is_a_level
-            and all(cell.endswith(top) or is_missing(cell) for cell in set(cells))
-        ):
+        is_apart = "%" in top and has_numbers()
+        if top and not is_apart and all(c.endswith(top) or is_missing(c) for c in set(cells)):
             bare[heading] = [cell.removesuffix(top) for cell in cells]
     return table.with_columns(bare)
 
@@ -156,8 +165,9 @@ def _lists_ratings(table: Table, heading: str, options: ReadOptions, named: bool
 
 def names_ratings(heading: str) -> bool:
     """Return whether a heading over several numbers says that they are ratings."""
-    are_marks = headers.key(heading) in ("notas", "marks")  # Over words, they would be notes.
-    return are_marks or vocabulary.is_score(heading) or _names_raters(heading)
+    return (
+        headers.key(heading) in _OF_A_LIST or vocabulary.is_score(heading) or _names_raters(heading)
+    )
 
 
 def _names_raters(heading: str) -> bool:

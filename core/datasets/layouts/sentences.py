@@ -111,7 +111,10 @@ def _is_logged_alone(reading: Reading, prose: list[str], headed: list[str]) -> b
 def _is_beside(reading: Reading, heading: str) -> bool:
     """A "source" or a "title" may be a citation, or the sentence that was paraphrased."""
     cells = reading.values(heading).words
-    is_open = headers.key(heading).rstrip("12") in ("source", "title")
+    is_title = headers.key(heading).rstrip("12") == "title"
+    is_open = headers.key(heading) == "source" or (
+        is_title and not headers.possible(reading.free(), ColumnRole.SENTENCE)
+    )
     if is_open and 2 * sum(map(_is_a_sentence, cells)) > len(cells):
         return False
     return vocabulary.is_beside_a_sentence(heading)
@@ -145,10 +148,11 @@ def _is_label(reading: Reading, heading: str) -> bool:
 
 
 def _goes_with_many_ids(reading: Reading, heading: str) -> bool:
-    """Return whether a text has a few wordings for many items, as a task has."""
-    ids = headers.item_ids(reading.free())[:1]
-    many = max((len(reading.values(each).counts) for each in ids), default=0)
-    return len(reading.values(heading).counts) <= min(_FEW_TASKS, many / 3)
+    """Return whether a text has a few wordings, which each of many items has, as a task has."""
+    texts = reading.values(heading).codes
+    ids = (reading.values(each).codes for each in headers.item_ids(reading.free())[:1])
+    few = (own for own in ids if levels(texts) <= min(_FEW_TASKS, levels(own) / 3))
+    return any(not determines(own, texts) for own in few)
 
 
 def _give_pair(reading: Reading, pair: list[str], why: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from ...display.phrasing import listed, shortened
-from ..evidence import phrases, vocabulary
+from ..evidence import vocabulary
 from ..evidence.items import all_but, only_where
 from ..evidence.reading import Reading
 from ..questions import Alternative
@@ -15,6 +15,7 @@ from ..tables.options import ColumnRole, Layout
 from .rows import where_heading
 
 _MOST_KINDS = 12
+_VOID = {"superseded", "excluded"}
 _YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "si", "sí", "sim"})
 
 
@@ -34,9 +35,7 @@ def sort_out_rows(reading: Reading) -> None:
         checks = [cell for cell in counts if vocabulary.marks_a_check(cell)]
         if heading == headers.KIND_OF_TRIAL:
             marks, readings = "different tasks", only_where(reading, heading)
-        elif len(counts) == 2 and (
-            vocabulary.marks_exclusion(heading) or phrases.declines_to_answer(heading)
-        ):
+        elif (len(counts) == 2 and vocabulary.marks_exclusion(heading)) or _VOID & set(counts):
             marks, readings = "rows that are not to be used", only_where(reading, heading)
         elif few and reading.layout is Layout.LONG:
             marks = "practice or checks"

@@ -69,7 +69,7 @@ def _is_data(top: list[list[str]], position: int) -> bool:
     # A pair whose ratings are words, or a list.
     below = set(chain(*others)) - {""}
     rest = [(cell, *c) for cell, _, c in cells if not (cell in below or _LIST.search(cell))]
-    are_phrases = all(" " in cell for column in rest for cell in column)
+    are_phrases = all(own[0].count(" ") > 1 and all(" " in c for c in own) for own in rest)
     if 0 < len(rest) < min(3, len(row)) and are_phrases and not headers.evidence(row):
         return True
     # A pair without a score, or a file of pairs alone.
@@ -85,9 +85,6 @@ def _is_data(top: list[list[str]], position: int) -> bool:
 def _are_headings(row: list[str], numbers: list[str]) -> bool:
     """Return whether a row's numbers are those of raters or of items: 1, 2, 3, or 101, 107, 112."""
     if len(numbers) == len(row) or not all(n.isdecimal() and len(n) < 19 for n in numbers):
-        return False
-    are_sentences = all(cell.count(" ") > 2 for cell in row if cell not in numbers)
-    if are_sentences and not headers.evidence(row):
         return False
     values = list(map(int, numbers))
     if len(values) >= 3 and values == list(range(1, len(values) + 1)):

@@ -16,8 +16,8 @@ _AS_PYTHON = str.maketrans(",．−", "..-")
 _PLAIN = re.compile(rf"'?({_NUMBER})")
 _LABEL_AFTER = re.compile(rf"({_NUMBER})(?:\s*[-–—:=.()]|\s)\s*([^\W\d]\D*)")
 _LABEL_BEFORE = re.compile(rf"[^\W\d]\D*?(?:\(({_NUMBER})\)|(?:\n| [-–=] )\s*({_NUMBER}))")
-# A numbered example, "(4) The cat sat.", is longer and has a stop.
-_MARKED = re.compile(r"\((\d)\) ?[^\W\d]+(?:\.|(?: [^\W\d]+){0,3})")
+# With more words, as "(4) Dogs bark", it may be a numbered example.
+_MARKED = re.compile(r"\((\d)\) ?[^\W\d]+\.?")
 # A spreadsheet turns 4.5 or 4/5 into the date "4-May", which must not pass for a labelled 4.
 _NOT_A_LABEL = re.compile(
     r"(jan|xan|ene|feb|fev|mar|apr|abr|may|mai|jun|xuñ|jul|xul|aug|ago|sep|set|oct|out|nov|dec|dic"

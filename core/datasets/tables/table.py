@@ -74,10 +74,12 @@ class Table:
     def wording(self, heading: str) -> str:
         """Return a question less the number that pandas or Microsoft Forms gives its repeats."""
         question = self.question(heading)
-        first = question.rstrip("0123456789")
-        first = first if first == question or first in self._asked else first.removesuffix(".")
-        if first in self._asked and not first[-1:].isdigit():
-            return first
+        bare = question.rstrip("0123456789")
+        # Forms numbers the repeats from 2, and pandas from 1 after a stop.
+        if bare in self._asked and f"{bare}1" not in self._asked:
+            return bare
+        if bare != question and re.search(r"\D\.$", bare) and bare[:-1] in self._asked:
+            return bare[:-1]
         return _AFTER_A_STOP.sub("", question) if " " in question else question
 
     def at(self, position: int) -> str:

@@ -118,7 +118,7 @@ def saved_again(runs: Sequence[str], rows: Sequence[tuple[str, ...]]) -> list[in
     # In order, a run comes just before the longer ones that begin with it.
     ordered = sorted(([rows[place] for place in own], own) for own in places.values())
     early = (own for (run, own), (after, _) in pairwise(ordered) if run == after[:-1][: len(run)])
-    return sorted(place for own in early if len(own) > 2 for place in own)
+    return sorted(place for own in early if len(own) > 3 for place in own)
 
 
 def last_answers(table: Table, trial: Sequence[str]) -> Table:
@@ -133,8 +133,9 @@ def _shown(cells: list[str], stimulus: bool) -> list[str]:
     bold = {cell: _BOLD.findall(cell) for cell in shown if stimulus}
     if len({word for words in bold.values() for word in words}) > 2:
         shown = {cell: without_markup(_BOLD.sub(r"**\1**", cell)) for cell in shown}
-    if stimulus:
-        shown = {cell: _COUNTER.sub("", text) for cell, text in shown.items()}
+    uncounted = {cell: _COUNTER.sub("", text) for cell, text in shown.items() if stimulus}
+    if len(set(uncounted.values())) > _MOST_PROMPTS:  # Or else the number names a recording.
+        shown = uncounted
     return [shown[cell] for cell in cells]
 
 

@@ -48,10 +48,12 @@ def as_plain(table: Table) -> Table | None:
 
 
 def _without_doubles(table: Table, times: list[str]) -> Table:
-    """A form that is sent twice at once has the same time and answers in two rows."""
+    """A form that is sent twice at once has the same second and answers in two rows."""
     rows, firsts = list(zip(*table.columns, strict=True)), dict[tuple[str, ...], int]()
     again = [n for n, row in enumerate(rows) if firsts.setdefault(row, n) != n]
     is_timed = any(len(set(table.column(heading))) == len(firsts) > 1 for heading in times)
+    again = [row for row in again if re.search(r":\d\d:\d\d", " ".join(rows[row][:3]))]
+    is_timed &= len(table.header) > _MANY_ITEMS
     return table.without(again * is_timed, "the same time and answers as an earlier row")
 
 

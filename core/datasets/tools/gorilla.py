@@ -27,6 +27,7 @@ _OWN = (
     "eventindex|(utc|local)(time|date).*|experiment(id|version)|(treenode|repeat)key|scheduleid|"
     "participant.*|checkpoint.*|room(id|order)|task(name|version)|(begin|end)questionnaire"
 )
+_ASSIGNED = "assigned to"
 _NO_ANSWER = ("-quantised", "END QUESTIONNAIRE")
 _ZONES = ("response_rating_scale", "response_slider_endValue", "response_button", "response_key")
 """The first builder's zones that can hold a scale. Its slider also logs every move."""
@@ -70,6 +71,12 @@ def as_plain(table: Table) -> Table | None:
     # Trials are numbered anew in each task, repeat and display.
     trial = matching(table, "treenodekey|repeatkey|trialnumber|spreadsheetrow|display")
     logged += [h for h in matching(table, "display|taskname") if shares_items(table, h, logged)]
+    if (task := heading(table, "taskname")) in logged and task:
+        people, tasks = table.column(rater), table.column(task)
+        if len({*zip(people, tasks, strict=True)}) == len({*people}):
+            # Each had one, so they may be two orders of one task. The ratings tell.
+            table = table.with_columns({_ASSIGNED: tasks})
+            logged[logged.index(task)] = _ASSIGNED
     if heading(table, "trialnumber"):
         table = last_answers(table, [rater, *trial, QUESTION])
     return as_trials(

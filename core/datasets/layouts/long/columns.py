@@ -1,6 +1,7 @@
 """The long layout: a row for each single rating."""
 
 from collections import Counter
+from itertools import filterfalse
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from ...tables.stacking import stacked
 from ...tables.table import unique_headings
 from ..trials import note_fillers, skip_rows_marked, sort_out_rows
 from .item_key import complete_key
-from .rating import find_rating
+from .rating import can_be_joined, find_rating
 from .spellings import join_spellings
 
 _FEW_WORDS = 6
@@ -35,6 +36,7 @@ def read_long(reading: Reading) -> None:
             "Head it rater, or say which it is (--column HEADING=rater). If a row is a whole "
             "pair, say so (--layout wide).",
         )
+    _join_ratings(reading)
     if (versions := reading.all(ColumnRole.RATINGS)) and reading.all(*TEXTS, ColumnRole.RATING):
         return reading.refuse(
             f"{table.name}: {listed(versions)} cannot be read as “ratings” beside a rater.",
@@ -79,6 +81,17 @@ def _number_the_raters(reading: Reading) -> None:
     reading.table = table.with_columns({name: [*map(str, places)]}).noting(said, method=True)
     reading.derived.add(name)
     reading.give(ColumnRole.RATER, [name], "it is the row's place among its item's")
+
+
+def _join_ratings(reading: Reading) -> None:
+    """Batches that were put together may have their ratings under different headings."""
+    parts = reading.all(ColumnRole.RATINGS)
+    if reading.all(*TEXTS) and can_be_joined(reading, parts):
+        rows = zip(*map(reading.table.column, parts), strict=True)
+        cells = [next(filterfalse(is_missing, row), "") for row in rows]
+        reading.replace_table(reading.table.with_columns({parts[0]: cells}))
+        reading.give(ColumnRole.RATING, parts[:1], "your choice")
+        reading.give(ColumnRole.IGNORE, parts[1:], "it is joined with the first of the ratings")
 
 
 def _stacked_versions(reading: Reading, versions: list[str]) -> str:

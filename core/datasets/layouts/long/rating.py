@@ -9,6 +9,7 @@ from ...evidence.items import explains, item_codes
 from ...evidence.reading import TEXTS, Reading
 from ...evidence.values import SHORT_SCALE, Codes, determines, levels
 from ...tables import headers
+from ...tables.numbers import is_missing
 from ...tables.options import ColumnRole
 from ..wide.means import plainest_scores
 
@@ -52,6 +53,7 @@ def find_rating(reading: Reading) -> None:
         rest = [h for h in numeric if h not in scores and not vocabulary.is_an_outcome(h)]
         scores += [h for h in rest if _is_another_answer(reading, h, scores[0], items, raters)]
     scores += [h for h in numeric if len(scores) == 1 and _fills_in(reading, h, scores[0])]
+    scores += [h for h in numeric if scores and h not in scores and vocabulary.amends(h)]
     if numeric and not (scores or worded or on_a_scale):  # A heading such as "note" may mislead.
         numeric = [h for h in free if _varies_on_a_scale(reading, h, items, raters)] + numeric
     candidates = scores or worded or on_a_scale or numeric
@@ -76,9 +78,18 @@ def find_rating(reading: Reading) -> None:
 
 def _fills_in(reading: Reading, heading: str, rating: str) -> bool:
     """Return whether a column has ratings just where the other has none, as after a renaming."""
-    own, other = (~np.isnan(reading.values(each).numbers) for each in (heading, rating))
     is_rated = vocabulary.is_score(heading) or headers.key(heading) in headers.key(rating)
-    return is_rated and not reading.values(heading).narrow and not (own & other).any()
+    return (
+        is_rated
+        and not reading.values(heading).narrow
+        and can_be_joined(reading, [heading, rating])
+    )
+
+
+def can_be_joined(reading: Reading, headings: list[str]) -> bool:
+    """Return whether no row has a rating in two of these columns."""
+    given = [[not is_missing(cell) for cell in reading.table.column(h)] for h in headings]
+    return len(headings) > 1 and bool(np.sum(given, axis=0).max() < 2)
 
 
 def _is_noise(reading: Reading, heading: str, items: Codes) -> bool:
@@ -120,6 +131,9 @@ def _ask_which_rating(reading: Reading, candidates: list[str]) -> None:
     if not reading.all(*TEXTS) and all(reading.values(h).coarse for h in candidates):
         versions = "Each is the rating of another version of the item"
         readings.append(reading.naming(versions, rater=reading.raters, ratings=candidates))
+    elif can_be_joined(reading, candidates):
+        joined = "Each fills in where the others are empty"
+        readings.append(reading.naming(joined, rater=reading.raters, ratings=candidates))
     reading.ask(
         f"it is not clear which column holds the ratings: {listed(candidates)} could.", readings
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....display.phrasing import listed
 from ...evidence import vocabulary
-from ...evidence.items import explains
+from ...evidence.items import explains, only_where
 from ...evidence.reading import Reading
 from ...evidence.values import LONG_SCALE, SHORT_SCALE
 from ...evidence.wording import question_pairs, question_sentences
@@ -48,6 +48,7 @@ def read_survey(reading: Reading) -> None:
         reading.give(ColumnRole.RATINGS, items, "shares the items' scale and form")
         reading.set_aside(ColumnRole.IGNORE, others, "Not taken as items:")
         _check_are_ratings(reading, items)
+    _check_flags(reading)
     _join_branches(reading, reading.all(ColumnRole.RATINGS))
     _check_lists(reading, reading.all(ColumnRole.RATINGS))
     items = reading.all(ColumnRole.RATINGS)
@@ -60,6 +61,19 @@ def read_survey(reading: Reading) -> None:
             "Say which columns are the items (--column HEADING=ratings), or what a row is "
             "(--layout).",
         )
+
+
+def _check_flags(reading: Reading) -> None:
+    """The experimenter may have marked the respondents to keep."""
+    taken = {*reading.rated, *reading.named}
+    flags = (heading for heading in reading.table.header if heading not in taken)
+    for heading in filter(vocabulary.marks_exclusion, flags):
+        if len(reading.values(heading).counts) == 2 and not vocabulary.marks_a_check(heading):
+            every = reading.naming("Use every row", ignore=[heading])
+            reading.ask(
+                f"{listed([heading])} seems to mark rows that are not to be used.",
+                [*map(_as_a_survey, [*only_where(reading, heading), every])],
+            )
 
 
 def _take_rows_about_the_items(reading: Reading) -> None:

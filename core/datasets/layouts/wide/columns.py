@@ -63,8 +63,8 @@ def _find_id(reading: Reading) -> None:
     if not worded:
         possible += [h for h in free[:1] if reading.values(h).textual and reading.values(h).unique]
     # Among the raters' initials, "ID" is one more.
-    after = max(map(reading.table.position, reading.all(*TEXTS)), default=len(reading.table.header))
-    among = [h for h in free if h == "ID" and after + 1 < reading.table.position(h)]
+    initials = [h for h in free if h.isalpha() and h.isupper() and len(h) <= _INITIALS]
+    among = ["ID"] * (worded and "ID" in initials[1:] and len(initials) > 2)
     among = [h for h in among if reading.values(h).numeric and not reading.values(h).unique]
     certain = [heading for heading in headers.certain(free, ColumnRole.ID) if heading not in among]
     reading.give_first(
@@ -233,6 +233,10 @@ def _ruled_out(reading: Reading, heading: str) -> str | None:
         return "part of the design"
     if vocabulary.is_summary(heading) or vocabulary.is_rescaled(heading):
         return "a summary"
+    first, *rest = headers.parts(heading) or ("",)
+    means = filter(vocabulary.is_mean, reading.table.header) if first in ("vote", "votes") else ()
+    if rest and any(list(headers.parts(mean)[1:]) == rest for mean in means):
+        return "a summary"  # "Votes_Clarity" counts the ratings behind "MOS_Clarity".
     return "a measure that no rater gave" if vocabulary.is_measure(heading) else None
 
 

@@ -1,5 +1,6 @@
 """Whether one column is a rater like the others beside it."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -32,6 +33,8 @@ def verdict_on(
     far = above or (column.given.size > 2 and all(is_far_above(own, column) for own in others))
     if member and vocabulary.names_a_system(heading):
         return 2 * sum(map(vocabulary.names_a_system, core)) >= len(core) or None
+    if vocabulary.amends(heading) or _is_a_copy(reading, heading, core):
+        return None
     if member and sure:
         telling = len(others) > 1 and column.given.size >= ENOUGH_ROWS and not column.narrow
         return None if far and telling else True
@@ -143,6 +146,12 @@ def _has_few_levels(column: ColumnValues, others: list[ColumnValues]) -> bool:
     is_sparse = len(points) == 3 and np.diff(points).min() > 1 and len(others) > 2
     varied = all(np.unique(other.given).size > 4 for other in others)
     return bool(is_sparse and varied and column.given.size >= _ROWS_FOR_A_SHAPE)
+
+
+def _is_a_copy(reading: Reading, heading: str, others: list[str]) -> bool:
+    """Return whether a merge in R or pandas has put "Ana_y" beside an equal "Ana_x"."""
+    first = re.sub(r"(?<=[._])y$", "x", heading)
+    return first in others and reading.table.column(first) == reading.table.column(heading)
 
 
 def _names_another(heading: str, others: list[str]) -> bool:

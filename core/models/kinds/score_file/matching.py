@@ -72,6 +72,13 @@ def _sentences_by_cells(table: Table, pairs: Sequence[Pair]) -> list[frozenset[s
         own for own in columns if 2 * sum(bool(each and each <= known) for each in own) > len(own)
     ]
     rows = [frozenset[str]().union(*cells) for cells in zip(*held[:2], strict=True)]
+    # Where the rows that match are in their places, one that is spelt otherwise is in its own.
+    in_place = (
+        row == _texts(p.a.text, p.b.text) or row not in wanted
+        for row, p in zip(rows, pairs, strict=True)
+    )
+    if len(rows) == len(pairs) > 1 and all(in_place) and not wanted.issuperset(rows):
+        return []
     return rows if 2 * sum(row in wanted for row in rows) > len(rows) else []
 
 

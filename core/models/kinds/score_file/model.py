@@ -1,7 +1,7 @@
 """A file of scores as a model, and the files that the owner has uploaded."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import count
@@ -38,8 +38,8 @@ class ScoreFile(Model):
     reads_ids = True
     needs_pair = reads_lemmas = False
     reads_context = True
-    raters: frozenset[str] = frozenset()
-    """The people who rated the pairs, whose columns may stand in the same file."""
+    raters: Mapping[str, set[float]] | None = None
+    """The values that each rater gave, as their columns may stand in the same file."""
 
     @classmethod
     def offered(cls, source: str) -> list[str]:
@@ -56,7 +56,9 @@ class ScoreFile(Model):
 
     def fitted(self, dataset: Dataset) -> Self:
         model = copy(self)
-        model.raters = frozenset(dataset.ratings["rater"].unique())
+        model.raters = {
+            str(name): set(own) for name, own in dataset.ratings.groupby("rater")["rating"]
+        }
         return model
 
     def fingerprint(self) -> str:

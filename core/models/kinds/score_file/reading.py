@@ -1,13 +1,13 @@
 """From a table of scores to variants: which of its columns are systems' scores."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 
 import numpy as np
 
 from ....datasets.records import Pair
 from ....datasets.tables import headers
 from ....datasets.tables.cells import is_numeric, read_numbers
-from ....datasets.tables.numbers import is_missing
+from ....datasets.tables.numbers import is_missing, parse_number
 from ....datasets.tables.options import ColumnRole
 from ....datasets.tables.table import Table
 from ....display.phrasing import listed
@@ -16,11 +16,12 @@ from ....runtime.errors import InputError
 from ...scores import Scores, Variant
 from .matching import match_rows
 
-_HUMAN = {"rating", "ratings", "human", "humans", "gold", "rater", "true", "truth", "observed"}
+_HUMAN = {"rating", "ratings", "human", "humans", "gold", "rater"}
+_GOLD = ("ytrue", "true", "truth", "groundtruth", "truelabel", "observed")
 _SYSTEM = {"pred", "predicted", "prediction", "model", "system", "estimated"}
 _NO_SCORE = (-9999, -999, -99, 999, 9999)
 _SMALL = 11
-_FEW_ROWS = 4
+_FEW_ROWS = 5
 LAYOUT = "Give a header, then a row for each pair with its id and its score: id,score."
 
 
@@ -28,16 +29,16 @@ def read_scores(
     table: Table,
     pairs: Sequence[Pair],
     is_declared: Callable[[str], bool] = lambda _: False,
-    raters: Collection[str] = (),
+    raters: Mapping[str, Set[float]] | None = None,
 ) -> Scores:
     """Return each numeric column as a variant, with its rows matched to the pairs.
 
-    A column headed as ratings, or by one of the `raters`, is one only if it `is_declared` so.
+    A column of people's ratings is one only if it `is_declared` a system's. `raters` has the
+    values that each rater gave.
     """
     ids = headers.find(table.header, ColumnRole.ID)
     numeric = [heading for heading in table.header if _holds_numbers(table, heading, ids)]
-    human = [h for h in numeric if _is_human(h) or h in raters or (h == "label" and numeric[1:])]
-    human = [heading for heading in human if not is_declared(heading)]
+    human = [h for h in numeric if _is_human(table, h, raters or {}) and not is_declared(h)]
     numbering = [h for h in numeric if _numbers_rows(table, h, numeric) and not is_declared(h)]
     columns = {
         heading: np.array(read_numbers(table, heading), dtype=float)
@@ -72,11 +73,12 @@ def _holds_numbers(table: Table, heading: str, ids: str | None) -> bool:
 
 
 def _numbers_rows(table: Table, heading: str, numeric: Sequence[str]) -> bool:
-    """Return whether a first column has each row's number, beside scores that are no ranks."""
+    """Return whether a first column has each row's number, beside scores with decimals."""
     is_first = heading == table.header[0] and len(table.numbers) > _FEW_ROWS
     if not is_first or not {*_SYSTEM, "score", "rank"}.isdisjoint(headers.words(heading)):
         return False
-    return _is_a_count(table, heading) and not all(_is_a_count(table, h) for h in numeric)
+    are_whole = all(cell.isdecimal() for other in numeric for cell in table.column(other))
+    return not are_whole and _is_a_count(table, heading)
 
 
 def _is_a_count(table: Table, heading: str) -> bool:
@@ -95,9 +97,17 @@ def _without_codes(columns: Mapping[str, Floats]) -> list[str]:
     return notices
 
 
-def _is_human(heading: str) -> bool:
+def _is_human(table: Table, heading: str, raters: Mapping[str, Set[float]]) -> bool:
+    if heading in raters and {*map(parse_number, table.column(heading))} <= {
+        *raters[heading],
+        None,
+    }:
+        return True
+    if headers.key(heading) in ("label", "labels"):
+        return any(_SYSTEM.intersection(headers.words(other)) for other in table.header)
     words = set(headers.words(heading))
-    return headers.names_one_rater(heading) or bool(_HUMAN & words and not _SYSTEM & words)
+    is_headed = headers.names_one_rater(heading) or headers.key(heading) in _GOLD
+    return is_headed or bool(_HUMAN & words and not _SYSTEM & words)
 
 
 def _check_columns(table: Table, columns: Sequence[str], human: Sequence[str]) -> None:
