@@ -99,8 +99,7 @@ def _check_no_second_header(reading: Reading, heading: str, word: str) -> None:
     table = reading.table
     row = table.column(heading).index(word)
     cells = [column[row] for column in table.columns]
-    again = [cell for cell in cells if cell and cell in table.written]
-    if again and not any(map(is_number, cells)):
+    if set(filter(None, cells)).intersection(table.written) and not any(map(is_number, cells)):
         reading.refuse(
             f"{table.at(row)} is a second header, with other columns than the first.",
             "Put each part's answers under the same headings, or keep the parts in separate files.",

@@ -44,7 +44,7 @@ def _without_criterion(table: Table, headings: list[str]) -> dict[str, str]:
     """What these columns share is a criterion, if others ask something else of the same items."""
     asked = {heading: table.wording(heading) for heading in headings}
     first, last = shared_ends(asked.values())
-    before, after = _A_CRITERION_FIRST.match(first), _A_CRITERION_LAST.search(last)
+    before, after = _A_CRITERION_FIRST.match(first), _A_CRITERION_LAST.search(last[-300:])
     start, end = len(before[0]) if before else 0, len(after[0]) if after else 0
     bare = {h: text[start : len(text) - end] for h, text in asked.items()}
     bare = {

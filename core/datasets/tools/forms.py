@@ -22,7 +22,8 @@ _OWN = (
 _OWN_OR_RATED = "score|puntuacion|pontuacao|language|idioma"
 _POINTS = {"", *map(str, range(11))}
 _NOBODY = ("anonymous", "anónimo", "anônimo", "n/a")
-_MANY_ITEMS = _OWN_COLUMNS = 6
+_MANY_ITEMS = 6
+_OWN_COLUMNS = 6
 _OF_A_QUIZ = re.compile(
     r"^(Points|Feedback|Puntos|Pontos|Comentarios|Comentários)\s*[-–:]\s|"
     r"\[(Score|Feedback|Puntuación|Pontuação|Comentarios|Comentários|Feedback)\]$"
@@ -34,7 +35,8 @@ def as_plain(table: Table) -> Table | None:
     times = [heading for heading in table.header[:3] if _holds_times(table, heading)]
     if not times and not any(map(headers.is_timestamp, table.header)):
         return None
-    table = table.with_columns({h: _signed(table.column(h)) for h in table.header[:_OWN_COLUMNS]})
+    names = headers.possible(table.header[:_OWN_COLUMNS], ColumnRole.RATER)
+    table = table.with_columns({heading: _signed(table.column(heading)) for heading in names})
     if _names_items(table) or _repeats_times(table):
         return None
     times = [heading for heading in times if not headers.certain([heading], ColumnRole.RATER)]

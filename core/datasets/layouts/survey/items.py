@@ -149,7 +149,8 @@ def _is_beside_a_scale(reading: Reading, heading: str) -> bool:
     """Return whether a column is a box for remarks, or one to tick: its heading has its answer."""
     words, question = reading.values(heading).words, reading.table.question(heading)
     is_ticked = len(words) == 1 and question.endswith(f" - {words[0]}")
-    return is_ticked or bool(_A_REMARK.search(question[-60:]))
+    is_rated = reading.values(heading).numeric and reading.values(heading).filled > 0.5
+    return not is_rated and (is_ticked or bool(_A_REMARK.search(question[-60:])))
 
 
 def _repeats(reading: Reading, heading: str, mixed: list[str]) -> bool:
