@@ -37,7 +37,7 @@ def summary(explanation: ContextExplanation, mark: Callable[[str], str] = quoted
     if len(table) == len(top):
         return f"{compared} share only this here: {names}."
     share = top["contribution"].sum() / explanation.score
-    shared = f"{compared} score {explanation.score:.3f} and share {len(table)} contexts here."
+    shared = f"{compared} share {len(table)} contexts here, and score {explanation.score:.3f}."
     return f"{shared} Three give {share:.0%} of the score: {names}."
 
 
