@@ -7,6 +7,7 @@ from tests.datasets.study import (
     BY_RATER,
     FLUENCY,
     ITEMS,
+    RATERS,
     RATINGS,
     TEXTS,
     answers,
@@ -110,3 +111,20 @@ def test_work_that_a_later_download_rejects_is_left_out():
         rows += [[f"A{n}-{i}", f"W{n}", "Approved", TEXTS[i], RATINGS[i][n]] for i, _ in ITEMS]
     rows += [["A9-0", "W9", status, TEXTS[0], 1] for status in ("Submitted", "Rejected")]
     assert_has_the_texts(load(rows))
+
+
+@pytest.mark.parametrize("nobody", ["anonymous", "Anónimo", "N/A"])
+@pytest.mark.parametrize("unsigned", [2, 3, 5])
+def test_those_who_did_not_sign_in_are_not_one_rater(nobody, unsigned):
+    rows = [["Id", "Start time", "Completion time", "Email", "Name", *TEXTS]]
+    for n, name in enumerate(RATERS):
+        who = [nobody, ""] if n < unsigned else [f"{name}@example.org", name]
+        rows.append([n + 1, f"4/1{n}/25 9:10", f"4/1{n}/25 9:15", *who, *BY_RATER[n]])
+    assert_has_the_texts(load(rows))
+
+
+def test_two_respondents_with_one_name_may_be_two_people():
+    names = ["Ana", *RATERS[:-1]]
+    one, two = answers(form(["Name", *TEXTS], lambda n: [names[n], *BY_RATER[n]]))
+    assert one.ratings["rater"].nunique() == len(RATERS) - 1
+    assert_has_the_texts(two)

@@ -1,4 +1,4 @@
-"""Small files, in which the values show little, and responses that nobody signed."""
+"""Files in which the values alone show little: a few rows, or headings that mislead."""
 
 import pytest
 
@@ -20,23 +20,6 @@ from tests.datasets.study import (
 )
 
 HEAD = ["sentence_a", "sentence_b"]
-
-
-@pytest.mark.parametrize("nobody", ["anonymous", "Anónimo", "N/A"])
-@pytest.mark.parametrize("unsigned", [2, 3, 5])
-def test_those_who_did_not_sign_in_are_not_one_rater(nobody, unsigned):
-    rows = [["Id", "Start time", "Completion time", "Email", "Name", *TEXTS]]
-    for n, name in enumerate(RATERS):
-        who = [nobody, ""] if n < unsigned else [f"{name}@example.org", name]
-        rows.append([n + 1, f"4/1{n}/25 9:10", f"4/1{n}/25 9:15", *who, *BY_RATER[n]])
-    assert_has_the_texts(load(rows))
-
-
-def test_two_respondents_with_one_name_may_be_two_people():
-    names = ["Ana", *RATERS[:-1]]
-    one, two = answers(form(["Name", *TEXTS], lambda n: [names[n], *BY_RATER[n]]))
-    assert one.ratings["rater"].nunique() == len(RATERS) - 1
-    assert_has_the_texts(two)
 
 
 def test_a_9_among_a_few_ratings_up_to_5_may_be_a_code():

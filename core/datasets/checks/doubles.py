@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -55,14 +54,14 @@ def check_people(reading: Reading) -> None:
 
 
 def _ask_who(reading: Reading, heading: str, names: Counter[str]) -> None:
-    name, layout = listed([heading]), {"layout": str(reading.layout)}
+    name = listed([heading])
     readings = [
         reading.naming(f"The rater is {name}", rater=[heading]),
         reading.naming("Each response is another rater's", ignore=[heading]),
     ]
     reading.ask(
         f"several responses have the same {name}, such as {listed([names.most_common(1)[0][0]])}.",
-        [replace(each, options={**layout, **each.options}) for each in readings],
+        map(reading.in_this_layout, readings),
     )
 
 

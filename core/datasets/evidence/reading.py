@@ -191,6 +191,10 @@ class Reading:
         columns = {name: role for role, given in roles.items() for name in self._typed(given)}
         return Alternative(label, {"columns": columns})
 
+    def in_this_layout(self, alternative: Alternative) -> Alternative:
+        """Return a reading that also names the layout, which other roles could else change."""
+        return Alternative(alternative.label, {"layout": str(self.layout), **alternative.options})
+
     def _as_typed(self, alternative: Alternative) -> Alternative:
         """In COLUMN=VALUE, a heading with an = or a line break goes by its number."""
         where = {}

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from ..tables.numbers import is_number
 from ..tables.options import Layout
-from ..tables.packed import Sides, only_sentences, shared_ends, split_pairs
+from ..tables.packed import QUOTED, Sides, only_sentences, shared_ends, split_pairs
 from ..tables.table import Table
 from . import phrases, vocabulary
 from .reading import Reading
@@ -21,7 +21,6 @@ _A_PAIR = re.compile(r"\||^[a-zà-ÿ]+ [-–—/] [a-zà-ÿ]+$")
 """Even with words such as "age" and "year"."""
 _A_CRITERION_FIRST = re.compile(r".*(?:\s[-–/]\s|[_\n]|[?:]\s)", re.DOTALL)
 _A_CRITERION_LAST = re.compile(r"(?:\s[-–/]\s|[_\n]|\s[\[(]|(?<=[.!?])\s|\s(?=[A-Z¿]))[^|]*[^|.]$")
-_QUOTED = re.compile(r"[\"“«]([^\"“”«»]+)[\"”»]")
 _FEWEST_ROWS = 3
 _SAMPLE = 20
 
@@ -48,7 +47,7 @@ def _without_criterion(table: Table, headings: list[str]) -> dict[str, str]:
     start, end = len(before[0]) if before else 0, len(after[0]) if after else 0
     bare = {h: text[start : len(text) - end] for h, text in asked.items()}
     bare = {
-        h: quoted[1] if (quoted := _QUOTED.fullmatch(text)) else text for h, text in bare.items()
+        h: quoted[1] if (quoted := QUOTED.fullmatch(text)) else text for h, text in bare.items()
     }
     others = "\n".join(table.wording(h) for h in table.header if (start or end) and h not in asked)
     sample = list(bare.values())[:_SAMPLE]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 
 from ...display.phrasing import shortened
@@ -84,14 +84,7 @@ def _are_parts(objects: list[object]) -> bool:
 
 def _with_single_entries_bare(table: Table) -> Table:
     """A tool may list one choice, as `[7]`, and people write `5/7`, `70%` or `4.6 ± 0.9`."""
-    bare = {}
-    # Beside plain ratings, "50%" is a condition or a measure.
-    plain = [
-        h
-        for h in table.header
-        if not (headers.item_ids([h]) or headers.is_id(h) or headers.find([h], ColumnRole.RATER))
-    ]
-    has_numbers = cache(lambda: any(is_numeric(table.column(heading)) for heading in plain))
+    bare, has_numbers = {}, cache(partial(_has_plain_numbers, table))
     for heading, cells in zip(table.header, table.columns, strict=True):
         if cells[0].startswith("[") and all(map(_ONE_ENTRY.fullmatch, set(cells))):
             bare[heading] = [cell.strip('[]"') for cell in cells]
@@ -104,6 +97,13 @@ def _with_single_entries_bare(table: Table) -> Table:
         if top and not is_apart and all(c.endswith(top) or is_missing(c) for c in set(cells)):
             bare[heading] = [cell.removesuffix(top) for cell in cells]
     return table.with_columns(bare)
+
+
+def _has_plain_numbers(table: Table) -> bool:
+    """Beside plain ratings, "50%" is a condition or a measure."""
+    names = (h for h in table.header if headers.is_id(h) or headers.find([h], ColumnRole.RATER))
+    ids = {*names, *headers.item_ids(table.header)}
+    return any(is_numeric(table.column(h)) for h in table.header if h not in ids)
 
 
 def _with_numbered_raters_stacked(table: Table) -> Table:

@@ -24,7 +24,7 @@ _LABELLED = re.compile(
 )
 _NUMBERED_NAME = re.compile(rf"^(?:{_NAME}|item)\s\d+[.):]\s+", re.IGNORECASE)
 _LABEL = re.compile(r"\w+(?: \w+)?: ")
-_QUOTED = re.compile(r"[\"“«]([^\"“”«»]+)[\"”»]")
+QUOTED = re.compile(r"[\"“«]([^\"“”«»]+)[\"”»]")
 _IN_BRACKETS = re.compile(r"\[([^\[\]]+)\]$")
 _OPENING = re.compile(r".*(?:\s-\s|\n|[?:]\s(?!-\s))", re.DOTALL)
 _SENTENCES = re.compile(r".*(?:\.\s|[^\W\d]{3}[?:.]?\.(?=[A-ZÁÉÍÓÚ¿¡]|$))", re.DOTALL)
@@ -58,11 +58,11 @@ def only_sentences(questions: Mapping[str, str]) -> dict[str, str]:
     start, end = _instruction(texts, questions=True)
     sentences = {}
     for key, text in texts.items():
-        row, quoted = _IN_BRACKETS.search(text), _QUOTED.findall(text)
+        row, quoted = _IN_BRACKETS.search(text), QUOTED.findall(text)
         own = (row[1] if row and not end else text[start : len(text) - end]).strip()
         if len(quoted) == 1:
             frame = text.replace(quoted[0], "")[:12]
-            if _QUOTED.fullmatch(own) or all(frame in other for other in texts.values()):
+            if QUOTED.fullmatch(own) or all(frame in other for other in texts.values()):
                 own = quoted[0].strip()
         words = len(re.findall(r"(?<!\w)[^\W\d_]+(?!\w)", own))
         is_a_rated_word = row and own.isalpha() and own.islower() and len(own) > 2
@@ -125,7 +125,7 @@ def _marked(text: str, question: bool) -> Sides | None:
     if labelled := _LABELLED.search((inside[1] if inside else text)[:2000]):
         second = (inside[1] if inside else text)[labelled.start(2) :]
         return labelled[1].rstrip("|/ "), second.partition("\n")[0].strip()
-    if question and len(quoted := _QUOTED.findall(text)) == 2:
+    if question and len(quoted := QUOTED.findall(text)) == 2:
         return quoted[0].strip(), quoted[1].strip()
     if inside:
         return next(filter(None, (_split(inside[1], separator) for separator in _SEPARATORS)), None)

@@ -11,7 +11,6 @@ from ...evidence.items import explains, only_where
 from ...evidence.reading import Reading
 from ...evidence.values import LONG_SCALE, SHORT_SCALE
 from ...evidence.wording import question_pairs, question_sentences
-from ...questions import Alternative
 from ...tables import headers
 from ...tables.grid import check_extent
 from ...tables.numbers import parse_number
@@ -72,7 +71,7 @@ def _check_flags(reading: Reading) -> None:
             every = reading.naming("Use every row", ignore=[heading])
             reading.ask(
                 f"{listed([heading])} seems to mark rows that are not to be used.",
-                [*map(_as_a_survey, [*only_where(reading, heading), every])],
+                [*map(reading.in_this_layout, [*only_where(reading, heading), every])],
             )
 
 
@@ -112,12 +111,12 @@ def _check_are_ratings(reading: Reading, items: list[str]) -> None:
         reading.ask(
             f"the numbers under {listed(items, 4)} {like}. Agreement and effects need each "
             "rater's rating of each item.",
-            [_as_a_survey(reading.naming("Each is one rating of one item", ratings=items))],
+            [
+                reading.in_this_layout(
+                    reading.naming("Each is one rating of one item", ratings=items)
+                )
+            ],
         )
-
-
-def _as_a_survey(alternative: Alternative) -> Alternative:
-    return Alternative(alternative.label, {"layout": "survey", **alternative.options})
 
 
 def _join_branches(reading: Reading, items: list[str]) -> None:
@@ -158,8 +157,12 @@ def _check_lists(reading: Reading, items: list[str]) -> None:
             reading.ask(
                 f"the ratings in a column depend on {name}, so it may hold different items.",
                 [
-                    _as_a_survey(reading.naming(f"Each {name} has items of its own", id=[heading])),
-                    _as_a_survey(reading.naming("Everyone rated the same items", ignore=[heading])),
+                    reading.in_this_layout(
+                        reading.naming(f"Each {name} has items of its own", id=[heading])
+                    ),
+                    reading.in_this_layout(
+                        reading.naming("Everyone rated the same items", ignore=[heading])
+                    ),
                 ],
             )
     return None

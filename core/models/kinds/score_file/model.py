@@ -1,7 +1,7 @@
 """A file of scores as a model, and the files that the owner has uploaded."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import count
@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from typing import Self
 from urllib.parse import unquote
 
-from ....datasets.records import Dataset, Pair
+from ....datasets.records import Dataset, Pair, no_ratings
 from ....datasets.tables.table import Table, read_table
 from ....runtime import settings
 from ....runtime.decoding import read_bytes
@@ -38,8 +38,8 @@ class ScoreFile(Model):
     reads_ids = True
     needs_pair = reads_lemmas = False
     reads_context = True
-    raters: Mapping[str, set[float]] | None = None
-    """The values that each rater gave, as their columns may stand in the same file."""
+    ratings = no_ratings()
+    """The set's own, as its raters' columns may stand in the same file."""
 
     @classmethod
     def offered(cls, source: str) -> list[str]:
@@ -56,9 +56,7 @@ class ScoreFile(Model):
 
     def fitted(self, dataset: Dataset) -> Self:
         model = copy(self)
-        model.raters = {
-            str(name): set(own) for name, own in dataset.ratings.groupby("rater")["rating"]
-        }
+        model.ratings = dataset.ratings
         return model
 
     def fingerprint(self) -> str:
@@ -74,7 +72,10 @@ class ScoreFile(Model):
     def read(self, pairs: Sequence[Pair]) -> Scores:
         """Return the scores as they stand, before anyone has said which way they run."""
         try:
-            return read_scores(self.table(), pairs, self._is_declared, self.raters)
+            table = self.table()
+            named = self.ratings[self.ratings["rater"].isin(table.header)]
+            raters = {str(name): set(own) for name, own in named.groupby("rater")["rating"]}
+            return read_scores(table, pairs, self._is_declared, raters)
         except InputError as error:
             # The reader's remedies name options and columns that only a pairs file has.
             if re.search(r"--(?!similarity)|sentence_a", error.remedy):

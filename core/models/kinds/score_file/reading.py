@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence, Set
 
 import numpy as np
 
+from ....datasets.evidence.values import SHORT_SCALE
 from ....datasets.records import Pair
 from ....datasets.tables import headers
 from ....datasets.tables.cells import is_numeric, read_numbers
@@ -20,7 +21,6 @@ _HUMAN = {"rating", "ratings", "human", "humans", "gold", "rater"}
 _GOLD = ("ytrue", "true", "truth", "groundtruth", "truelabel", "observed")
 _SYSTEM = {"pred", "predicted", "prediction", "model", "system", "estimated"}
 _NO_SCORE = (-9999, -999, -99, 999, 9999)
-_SMALL = 11
 _FEW_ROWS = 5
 LAYOUT = "Give a header, then a row for each pair with its id and its score: id,score."
 
@@ -91,17 +91,15 @@ def _without_codes(columns: Mapping[str, Floats]) -> list[str]:
     notices = []
     for heading, values in columns.items():
         coded = np.isin(values, _NO_SCORE)
-        if coded.any() and np.nanmax(np.abs(values[~coded]), initial=0) <= _SMALL:
+        if coded.any() and np.nanmax(np.abs(values[~coded]), initial=0) <= SHORT_SCALE:
             code, values[coded] = values[coded][0], np.nan
             notices.append(f"Under {listed([heading])}, {code:g} was taken as a code for no score.")
     return notices
 
 
 def _is_human(table: Table, heading: str, raters: Mapping[str, Set[float]]) -> bool:
-    if heading in raters and {*map(parse_number, table.column(heading))} <= {
-        *raters[heading],
-        None,
-    }:
+    given = {None, *raters.get(heading, ())}
+    if heading in raters and given.issuperset(map(parse_number, table.column(heading))):
         return True
     if headers.key(heading) in ("label", "labels"):
         return any(_SYSTEM.intersection(headers.words(other)) for other in table.header)
