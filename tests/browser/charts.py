@@ -8,8 +8,7 @@ def click_in_chart(page, mark):
     box = mark.bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
     page.locator(".hovertext").wait_for()
-    page.wait_for_timeout(100)  # Plotly follows the mouse only every 50 ms.
-    page.wait_for_timeout(80)  # Plotly looks every 50 ms, and the label may be the last mark's.
+    page.wait_for_timeout(180)  # Plotly looks every 50 ms, and the label may be the last mark's.
     page.mouse.down()
     page.mouse.up()
 

@@ -17,7 +17,12 @@ _SCREEN = """() => {
   const tables = all("[data-testid=stDataFrame]");
   if (!tables.every((table) => table.querySelector("th"))) return null;
   const cells = "[id=glide-cell-0-0], [id=glide-cell-1-0], [id=glide-cell-0-1]";
+  // A chart's label follows the mouse, and not the address. Plotly may leave one behind when the
+  // mouse goes while the chart is redrawn.
+  const labels = [...main.querySelectorAll(".hoverlayer")];
+  labels.forEach((e) => (e.style.visibility = "hidden"));
   const lines = main.innerText.split("\\n").map((line) => line.trim());
+  labels.forEach((e) => (e.style.visibility = ""));
   return {
     // Without a popover's arrow, as the address does not say which is open.
     text: lines.filter((line) => line && !/^expand_(more|less)$/.test(line)),
