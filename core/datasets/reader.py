@@ -10,6 +10,7 @@ from .checks.doubles import check_people
 from .checks.leftovers import check_leftovers
 from .checks.roles import check_roles
 from .checks.scale import check_scale
+from .checks.spoilt_names import check_names
 from .evidence.reading import Reading
 from .layouts.beside import find_beside
 from .layouts.known import check_spilt, give_known_roles, leave_out_unused
@@ -78,6 +79,7 @@ def interpret(table: Table, options: ReadOptions) -> Reading:
         if reading.rated:
             check_people(reading)
             check_scale(reading)
+            check_names(reading)
             check_leftovers(reading)
     rest = ColumnRole.IGNORE if reading.layout is Layout.SURVEY else ColumnRole.CONDITION
     reading.give(rest, reading.free(), "nothing shows another role")

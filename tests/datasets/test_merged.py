@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.runtime.errors import InputError
 from tests.datasets.study import (
     BY_RATER,
     ITEMS,
@@ -13,6 +14,7 @@ from tests.datasets.study import (
     assert_has_the_texts,
     assert_is_the_study,
     load,
+    outcomes,
 )
 
 HEAD = ["sentence_a", "sentence_b"]
@@ -62,3 +64,33 @@ def test_the_votes_behind_a_mean_opinion_score_are_no_rater():
     rows = [[text, 6 + i % 4, means[i]] for i, text in enumerate(TEXTS)]
     dataset = load([["Sentence", "Votes_Clarity", "MOS_Clarity"], *rows])
     assert dataset.mean_ratings() == pytest.approx(means)
+
+
+def test_a_part_whose_scale_has_another_top_is_asked_about():
+    rows = [["rater", "item", "rating", "out of"]]
+    rows += ([who, i, rating, 5] for i, _, _, who, rating in TRIALS)
+    rows += ([f"{who}na", i, rating + (rating > 3) * 2, 7] for i, _, _, who, rating in TRIALS)
+    assert_is_the_study(answers(rows)[1], sentences=False)
+
+
+def test_ratings_that_were_filled_in_with_a_mean_are_asked_about():
+    rows = [["rater", "item", "rating", "filled"], *([w, i, r, 0] for i, _, _, w, r in TRIALS)]
+    rows += (["Gael", i, round(sum(RATINGS[i]) / 6 + 0.01, 2), 1] for i, _ in ITEMS[:6])
+    assert_is_the_study(answers(rows)[0], sentences=False)
+
+
+def test_a_stacked_table_keeps_its_header():
+    rows = [["level_0", "level_1", 0], *([f"{a} | {b}", w, r] for _, a, b, w, r in TRIALS)]
+    assert_is_the_study(next(each for each in outcomes(rows) if len(each.ratings)))
+
+
+@pytest.mark.parametrize("place", [0, 2, 5])
+@pytest.mark.parametrize("shape", ["~{}", "maybe {}", "{0} or {0}+"])
+def test_a_rater_who_writes_more_than_a_number_is_not_dropped(place, shape):
+    rows = [["sentence_a", "sentence_b", *RATERS]]
+    for i, sides in ITEMS:
+        rows.append(
+            [*sides, *(shape.format(r) if n == place else r for n, r in enumerate(RATINGS[i]))]
+        )
+    with pytest.raises(InputError, match=RATERS[place]):
+        load(rows)

@@ -128,3 +128,43 @@ def test_two_respondents_with_one_name_may_be_two_people():
     one, two = answers(form(["Name", *TEXTS], lambda n: [names[n], *BY_RATER[n]]))
     assert one.ratings["rater"].nunique() == len(RATERS) - 1
     assert_has_the_texts(two)
+
+
+def ibex_with_a_form(people):
+    lines = []
+    for run, n in enumerate(people):
+        start = f"{1500000000 + run},hash{run}"
+        lines += [f"{start},Form,0,0,intro,NULL,{cells}" for cells in (f"worker_id,W{n}", "age,30")]
+        for i, _ in ITEMS:
+            trial = f"{start},AcceptabilityJudgment,{i + 1},0,main,NULL"
+            lines += [f"{trial},{TEXTS[i]}", f"{trial},NULL,{BY_RATER[n][i]},NULL,900"]
+    return "\n".join(lines)
+
+
+def jspsych_with_a_form(people):
+    rows = [["trial_index", "trial_type", "stimulus", "response"]]
+    for n in people:
+        rows.append([0, "survey-text", "", f'{{"prolificID": "W{n}", "age": "30"}}'])
+        rows += ([i + 1, "html-slider-response", TEXTS[i], BY_RATER[n][i]] for i, _ in ITEMS)
+    return rows
+
+
+@pytest.mark.parametrize("export", [ibex_with_a_form, jspsych_with_a_form])
+def test_an_id_that_was_typed_in_two_runs_is_asked_about(export):
+    assert_has_the_texts(load(export(PEOPLE)))
+    one, two = answers(export([*PEOPLE, 2]))
+    assert_has_the_texts(one)
+    assert two.ratings["rater"].nunique() == len(PEOPLE) + 1
+
+
+def test_results_that_were_sent_again_to_the_millisecond_count_once():
+    rows = [["trial_index", "time_elapsed", "trial_type", "stimulus", "response"]]
+    for n in [*PEOPLE, PEOPLE[-1]]:
+        kind = "html-slider-response"
+        rows += ([i, 900 * i + i**2 + n, kind, TEXTS[i], BY_RATER[n][i]] for i, _ in ITEMS)
+    assert_has_the_texts(load(rows))
+
+
+def test_a_test_run_is_asked_about():
+    rows = form(["Name", *TEXTS], lambda n: [RATERS[n], *BY_RATER[n]])
+    assert_has_the_texts(answers([*rows, ["2024-05-02 09:00:00", "Proba 2", *[1] * 12]])[0])

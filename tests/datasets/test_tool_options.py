@@ -10,12 +10,15 @@ from tests.datasets.files import text
 from tests.datasets.study import (
     BY_RATER,
     ITEMS,
+    LABELS,
     RATERS,
     RATINGS,
     SIDES,
     TEXTS,
     TRIALS,
+    WORDS,
     answers,
+    assert_has_the_texts,
     assert_is_the_study,
     form,
     load,
@@ -293,3 +296,23 @@ def test_the_number_of_a_repeated_heading_is_no_part_of_its_sentence():
     head = [f"{a} | {b}{copy}" for copy in ("", "2") for a, b in bare]
     second = load(form(head, lambda n: BY_RATER[n] * 2), columns={"14-25": "ratings"})
     assert [(pair.a.text, pair.b.text) for pair in second.pairs] == bare
+
+
+@pytest.mark.parametrize("labels", [["1", "2", "3", "4", "5"], WORDS])
+def test_buttons_in_another_order_are_read_by_their_labels(labels):
+    rows = [["trial_index", "trial_type", "stimulus", "response", "choices"]]
+    for n, given in enumerate(BY_RATER):
+        shown = labels[:: -1 if n % 2 else 1]
+        for i, rating in enumerate(given):
+            pressed = shown.index(labels[rating - 1])
+            rows.append([i, "html-button-response", TEXTS[i], pressed, json.dumps(shown)])
+    assert_has_the_texts(load(rows, labels=LABELS if labels == WORDS else {}))
+
+
+def test_trials_that_only_their_labels_name_are_told_apart_by_them():
+    lines = []
+    for n, given in enumerate(BY_RATER):
+        for i, rating in enumerate(given):
+            trial = f"{1700000000 + n},hash{n},PennController,{(i + n) % 12},0,item{i},NULL"
+            lines.append(f"{trial},Scale,s,Choice,{rating},9,NULL")
+    assert_is_the_study(load("\n".join(lines)), sentences=False)

@@ -1,12 +1,12 @@
 """Whether one response is counted twice, one person as two raters, or several people as one."""
 
-import re
 from collections import Counter
 
 import numpy as np
 import pandas as pd
 
 from ...display.phrasing import listed
+from ..evidence import vocabulary
 from ..evidence.items import all_but
 from ..evidence.reading import Reading
 from ..evidence.values import coded, determines
@@ -17,7 +17,6 @@ from ..tables.table import rows_named
 
 _TOO_MANY_FOR_CHANCE = 12
 """Two people do not give the same varied ratings to so many items."""
-_A_PERSONS_CODE = re.compile(r"^(id|token)$|(prolific|worker|mturk|participant|your) (p?id|code)")
 _A_NAME = ("name", "nome", "nombre")
 
 
@@ -39,7 +38,7 @@ def check_people(reading: Reading) -> None:
     taken.update(h for h in reading.table.header if not is_survey and headers.key(h) in _A_NAME)
     for heading in (h for h in reading.table.header if h not in taken):
         is_headed = headers.find([heading], ColumnRole.RATER)
-        if is_headed or _A_PERSONS_CODE.search(" ".join(headers.words(heading))):
+        if vocabulary.names_a_person(heading):
             values = reading.values(heading)
             names = Counter(values.cells[n] for n in firsts if not is_missing(values.cells[n]))
             again = names.total() - len(names)

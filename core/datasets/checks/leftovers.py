@@ -8,7 +8,7 @@ from ...display.phrasing import listed, shortened
 from ..evidence import phrases, vocabulary
 from ..evidence.items import all_but, item_codes, only_where
 from ..evidence.reading import TEXTS, Reading
-from ..evidence.values import SHORT_SCALE, Codes, Numbers
+from ..evidence.values import SHORT_SCALE, Codes, ColumnValues, Numbers
 from ..evidence.wording import unrated
 from ..questions import Alternative
 from ..tables.numbers import is_missing
@@ -67,7 +67,7 @@ def _check_alike(
     facts = pd.Series(given).groupby(codes).agg(["size", "min", "max", "median"])
     facts["fine"] = pd.Series(given * 2 % 1 != 0).groupby(codes).mean()
     facts.index = pd.Index(np.array(list(values.counts), dtype=object)[facts.index], dtype=object)
-    is_chosen = heading in reading.options.where
+    is_chosen = heading in reading.chosen_by()
     is_item = role in (ColumnRole.ID, *TEXTS)
     signs = _item_signs(facts) if is_item else _part_signs(facts, role is ColumnRole.RATER)
     if vocabulary.is_condition(heading):
@@ -75,6 +75,8 @@ def _check_alike(
     elif role is None and values.textual and vocabulary.names_a_kind(heading) and not is_chosen:
         few = facts["size"].between(_FEWEST_RATINGS - 1, len(given) / 5)
         signs["have one answer from everyone"] = few & (facts["min"] == facts["max"])
+    if role is None and _is_the_top(values, facts):
+        signs["are on a shorter scale"] = facts["max"] < given.max()
     if role in TEXTS:
         rows_of = zip(facts.index, facts["median"], facts["max"], strict=True)
         checks = np.array(unrated(reading, reading.rated, rows_of))
@@ -82,6 +84,7 @@ def _check_alike(
         signs["seem to be questions to the rater"] = _asked_at_an_end(reading, heading, facts.index)
     if role is ColumnRole.RATER:
         signs["seem to be a system's"] = facts.index.map(vocabulary.names_a_system)
+        signs["seem to be a test run"] = facts.index.map(vocabulary.names_a_test)
         signs["seem to be facts about the items"] = facts.index.map(vocabulary.names_no_person)
     if role is ColumnRole.RATER or (role is ColumnRole.ID and not reading.all(*TEXTS)):
         signs["have a name in place of a code"] = _uncoded(facts.index.tolist())
@@ -108,12 +111,21 @@ def _part_signs(facts: pd.DataFrame, of_raters: bool) -> Signs:
     sure = facts["size"] >= _FEWEST_RATINGS * (1 if of_raters else 4)
     if (short & sure & (facts["max"] >= 4)).any() and (facts["median"] > 2 * SHORT_SCALE).any():
         signs[_HIGH] = ~short
-    if ((facts["fine"] == 0) & short & enough).sum() >= max(2, 0.6 * len(facts)):
+    whole = (facts["fine"] == 0) & short & enough
+    is_most = not of_raters and 3 * facts["size"][whole].sum() > 2 * facts["size"].sum()
+    if is_most or whole.sum() >= max(2, 0.6 * len(facts)):
         signs[_FINE] = enough & (facts["fine"] > 0.3)
     binary = enough & (facts["min"] == 0) & (facts["max"] == 1)
     if facts["min"][~binary].min() >= 1:
         signs[_BINARY] = binary
     return signs
+
+
+def _is_the_top(values: ColumnValues, facts: pd.DataFrame) -> bool:
+    """Return whether a column, under any heading, gives the top of its rows' scale."""
+    stated = [values.parsed.get(cell) for cell in facts.index]
+    spread = (facts["size"] >= 2 * _FEWEST_RATINGS) & (facts["max"] >= facts["min"] + 2)
+    return len(facts) <= 3 and bool((spread & (facts["max"] == stated)).all())
 
 
 def _item_signs(facts: pd.DataFrame) -> Signs:
@@ -142,7 +154,8 @@ def _asked_at_an_end(reading: Reading, heading: str, texts: "pd.Index[str]") -> 
         return [False] * len(texts)
     cells, raters = pd.Series(reading.table.column(heading)), reading.values(rater).codes
     items = (~cells.isin(asked)).groupby(raters)
-    is_first = (items.cumsum() == 0) & cells.isin([t for t in asked if phrases.is_personal(t)])
+    personal = [t for t in asked if phrases.has_a_person(t) or vocabulary.is_background(t)]
+    is_first = (items.cumsum() == 0) & cells.isin(personal)
     is_last = items.cumsum() == items.transform("sum")
     are_apart = bool((is_first | is_last)[cells.isin(asked)].all())
     return [are_apart and text in asked for text in texts]

@@ -77,8 +77,7 @@ def only_where(reading: Reading, heading: str) -> list[Alternative]:
     counts = reading.values(heading).counts
     values = [value for value in counts if value or len(counts) == 2]
     # On the command line, one more value for a column would add to the rows already chosen.
-    chosen = (name for name in reading.options.where if not name.endswith(NEGATED))
-    is_chosen = any(reading.table.find(name) == [heading] for name in chosen)
+    is_chosen = heading in reading.chosen_by()
     return [
         Alternative(
             f"Only where {shortened(heading)} is “{shortened(value)}”",

@@ -4,7 +4,7 @@ import re
 
 from ..tables import headers
 from ..tables.headers import word_set
-from .vocabulary import ASPECTS, is_background
+from .vocabulary import ASPECTS
 
 _CHOOSE = "select|choose|pick|tick|marque|marca|selec\\w+|escoll[ae]|elija|elige|escolh[ae]"
 _TELLS_THE_ANSWER = re.compile(
@@ -66,13 +66,8 @@ def addresses_the_rater(text: str) -> bool:
 
 
 def has_a_person(text: str) -> bool:
-    """Return whether a text says "I" or "you", as a question about the respondent must."""
-    return "?" in text or not _PERSONS.isdisjoint(headers.words(text))
-
-
-def is_personal(question: str) -> bool:
-    """Return whether a question may be about the one who answers it."""
-    return is_background(question) or not _PERSONS.isdisjoint(headers.words(question))
+    """Return whether a text says "I" or "you", as a question about the respondent does."""
+    return not _PERSONS.isdisjoint(headers.words(text))
 
 
 def declines_to_answer(remark: str) -> bool:

@@ -100,6 +100,11 @@ class Reading:
         """Return whether the user gave any column one of these roles."""
         return any(self.roles[heading] in roles for heading in self.named)
 
+    def chosen_by(self, *, or_left_out: bool = False) -> set[str]:
+        """Return the columns by whose values the user kept rows, or also left them out."""
+        conditions = map(self.table.find_condition, self.options.where)
+        return {heading for heading, negated in conditions if or_left_out or not negated}
+
     def free(self) -> list[str]:
         """Return the columns that have no role yet."""
         return [heading for heading in self.table.header if heading not in self.roles]

@@ -6,6 +6,7 @@ from functools import partial
 
 from ..tables import headers
 from ..tables.headers import parts, word_set
+from ..tables.options import ColumnRole
 
 _MEAN = word_set("mean means average averaged avg media medias promedio")
 _CENTRE = _MEAN | word_set(
@@ -58,6 +59,10 @@ _LIKE_PRACTICE = re.compile(
 _CHECK = re.compile(
     r"(?:is)?(?:catch|att(?:entio)?n|check|atenc(?:ion|ao)|compreh?ens(?:ion|ao))"
     r"(?:check|trial|item|question)?s?\d*"
+)
+_A_PERSONS_CODE = re.compile(r"^(id|token)$|(prolific|worker|mturk|participant|your) (p?id|code)")
+_A_TEST = re.compile(
+    r"(test(e|ing)?|prueba|proba|debug|preview)( (\d+|run|test|only|please|ignore|delete|me))*"
 )
 _OUTCOME = _SURENESS | word_set("correct accuracy acc comment comments status")
 _DROPS = re.compile(
@@ -224,6 +229,17 @@ def names_no_person(name: str) -> bool:
     )
     is_a_fact = is_summary(name) or is_measure(name) or headers.is_design(name)
     return is_a_word and is_a_fact and "@" not in name and not may_be_a_name(name)
+
+
+def names_a_person(heading: str) -> bool:
+    """Return whether a heading or a form's field asks who is answering."""
+    is_a_code = _A_PERSONS_CODE.search(" ".join(parts(heading)))
+    return bool(is_a_code or headers.find([heading], ColumnRole.RATER))
+
+
+def names_a_test(name: str) -> bool:
+    """Return whether a rater's name is one that experimenters give their own trial runs."""
+    return bool(_A_TEST.fullmatch(" ".join(parts(name))))
 
 
 def marks_a_filler(cell: str) -> bool:

@@ -11,7 +11,7 @@ from ..evidence.reading import TEXTS
 from ..evidence.values import ColumnValues, spelling
 from ..tables import headers
 from ..tables.numbers import is_number, parse_number
-from ..tables.options import NEGATED, ColumnRole, ReadOptions
+from ..tables.options import ColumnRole, ReadOptions
 from ..tables.table import Table
 
 _LONGEST_FOOTER = 20
@@ -25,8 +25,7 @@ def wanted_rows(table: Table, options: ReadOptions) -> Table:
     if not table.numbers:
         raise InputError(f"{table.name} has no rows of pairs or ratings.", "Add at least one.")
     for name, values in options.where.items():
-        heading = where_heading(table, name)
-        negated = name.endswith(NEGATED) and name != heading
+        heading, negated = table.find_condition(name)
         cells = table.column(heading)
         named = {cell for value in values for cell in _meant(table, heading, value)}
         rows = [row for row, cell in enumerate(cells) if (cell in named) != negated]
@@ -36,11 +35,6 @@ def wanted_rows(table: Table, options: ReadOptions) -> Table:
         notice = f"Only the rows where “{shortened(heading)}” is {which} were used"
         table = table.take(rows).noting(f"{notice} ({len(rows):,} of {len(cells):,}).", method=True)
     return table
-
-
-def where_heading(table: Table, name: str) -> str:
-    """Return the column that a name in `where` is about."""
-    return table.find(name if name in table.header else name.removesuffix(NEGATED))[0]
 
 
 def _meant(table: Table, heading: str, value: str) -> list[str]:

@@ -12,7 +12,6 @@ from ..evidence.reading import Reading
 from ..questions import Alternative
 from ..tables import headers
 from ..tables.options import ColumnRole, Layout
-from .rows import where_heading
 
 _MOST_KINDS = 12
 _VOID = {"superseded", "excluded"}
@@ -21,7 +20,7 @@ _YES = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "si", "sí", "sim"})
 
 def sort_out_rows(reading: Reading) -> None:
     """Leave out the practice trials, and ask about other rows that a column sets apart."""
-    chosen = _chosen_by(reading)
+    chosen = reading.chosen_by(or_left_out=True)
     for heading in reading.free() + reading.all(ColumnRole.CONDITION):
         if heading in chosen or not reading.values(heading).filled:
             continue
@@ -55,11 +54,6 @@ def sort_out_rows(reading: Reading) -> None:
         )
 
 
-def _chosen_by(reading: Reading) -> set[str]:
-    """Return the columns by which the user chose the rows."""
-    return {where_heading(reading.table, name) for name in reading.options.where}
-
-
 def _may_be_practice(cell: str, counts: Counter[str]) -> bool:
     """A data set's part for "training" is most of it."""
     is_rare = 3 * counts[cell] < counts.total()
@@ -68,7 +62,7 @@ def _may_be_practice(cell: str, counts: Counter[str]) -> bool:
 
 def note_fillers(reading: Reading) -> None:
     """Say that the fillers that are left count, unless the user chose or named their column."""
-    chosen = reading.named | _chosen_by(reading)
+    chosen = reading.named | reading.chosen_by(or_left_out=True)
     for heading in filter(vocabulary.names_a_kind, reading.table.header):
         kinds = reading.values(heading).counts
         fillers = list(filter(vocabulary.marks_a_filler, kinds))

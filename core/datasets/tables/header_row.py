@@ -63,6 +63,10 @@ def _is_data(top: list[list[str]], position: int) -> bool:
         words > 1 or len(numbers) < 3 or numbers == sorted(set(numbers), key=lambda n: (len(n), n))
     ):
         return False
+    # pandas heads stacked values 0. The items and raters come again, and their headings do not.
+    names = [(cell, column) for cell, number, column in cells if not number]
+    if numbers == ["0"] and names[1:] and all(_is_new_to(column, cell) for cell, column in names):
+        return False
     if numbers:
         like_the_last = position and [*map(is_number, top[position - 1])] == [*map(is_number, row)]
         return any(numeric) and bool(like_the_last or not _are_headings(row, numbers))
@@ -80,6 +84,12 @@ def _is_data(top: list[list[str]], position: int) -> bool:
     blank = [column for _, number, column in cells if number]
     counts = any(c in ([str(n + s) for n in range(len(c))] for s in (0, 1)) for c in blank)
     return bool(blank) and not counts and headers.evidence(row) < 2
+
+
+def _is_new_to(column: list[str], cell: str) -> bool:
+    """Return whether a cell is one word, over a column that keeps repeating other values."""
+    repeats = len(column) >= 12 and 2 * len(set(column)) <= len(column)
+    return repeats and cell not in column and cell.isidentifier()
 
 
 def _are_headings(row: list[str], numbers: list[str]) -> bool:

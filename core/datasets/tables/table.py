@@ -15,7 +15,7 @@ from .grid import Grid, check_extent
 from .header_row import header_position
 from .numbers import is_missing, is_number
 from .odd_headers import after_titles, upright, usual_length, with_header_split, with_levels_joined
-from .options import ColumnRole, Layout
+from .options import NEGATED, ColumnRole, Layout
 
 _NUMBERS = re.compile(r"\d{1,6}(-\d{1,6})?(, ?\d{1,6}(-\d{1,6})?)*")
 _AFTER_A_STOP = re.compile(r"(?<=[^\W\d][?.:])\.?\d+$")
@@ -105,6 +105,11 @@ class Table:
                 f"{self.name} has no column “{wanted}”.", f"It has {listed(self.header, 20)}."
             )
         return alike
+
+    def find_condition(self, name: str) -> tuple[str, bool]:
+        """Return the column that a name in `where` is about, and whether it leaves rows out."""
+        negated = name.endswith(NEGATED) and name not in self._positions
+        return self.find(name.removesuffix(NEGATED) if negated else name)[0], negated
 
     def take(self, positions: Sequence[int]) -> "Table":
         """Return the table with these rows, in this order. A row may be taken several times."""

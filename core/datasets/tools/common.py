@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from ...runtime.errors import InputError
 from ..evidence import phrases, vocabulary
@@ -96,6 +96,19 @@ def with_questions(table: Table, names: list[str]) -> Table:
     return table.with_columns({QUESTION: names})
 
 
+def with_typed_ids(table: Table, rater: str, typed: Iterable[tuple[str, str, str]]) -> Table:
+    """Return the table with the ids that people typed in a form, which show who came twice.
+
+    Each of the `typed` is a run, a field and the answer.
+    """
+    fields: dict[str, dict[str, str]] = defaultdict(dict)
+    for run, name, answer in typed:
+        if name not in table.header and vocabulary.names_a_person(name):
+            fields[name][run] = answer
+    runs = table.column(rater)
+    return table.with_columns({n: [own.get(run, "") for run in runs] for n, own in fields.items()})
+
+
 def is_a_scale_in_words(answers: Collection[str]) -> bool:
     """Return whether these answers are a few words, of which there are more than yes and no."""
     words = {answer for answer in answers if parse_number(answer) is None}
@@ -111,14 +124,28 @@ def shares_items(table: Table, kind: str, logged: Sequence[str]) -> bool:
 
 
 def saved_again(runs: Sequence[str], rows: Sequence[tuple[str, ...]]) -> list[int]:
-    """Return the rows of each run with which a longer one begins, as when it is saved midway."""
+    """Return the rows of each run with which another begins, as when it is saved midway."""
     places = defaultdict(list)
     for place, run in enumerate(runs):
         places[run].append(place)
     # In order, a run comes just before the longer ones that begin with it.
     ordered = sorted(([rows[place] for place in own], own) for own in places.values())
-    early = (own for (run, own), (after, _) in pairwise(ordered) if run == after[:-1][: len(run)])
+    early = (
+        own
+        for (run, own), (after, _) in pairwise(ordered)
+        # Two people may give the same answers, but not in the same milliseconds.
+        if run == after[: len(run)] and (run != after or _is_timed(run))
+    )
     return sorted(place for own in early if len(own) > 3 for place in own)
+
+
+def _is_timed(run: Sequence[tuple[str, ...]]) -> bool:
+    """Return whether some column has long numbers that follow no step, as times do."""
+    for column in zip_longest(*run, fillvalue=""):
+        times = [int(cell) for cell in column if cell.isdecimal() and 2 < len(cell) < 15]
+        if len({after - before for before, after in pairwise(times)}) > 3:
+            return True
+    return False
 
 
 def last_answers(table: Table, trial: Sequence[str]) -> Table:

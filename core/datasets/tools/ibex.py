@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from urllib.parse import unquote
 
+from ..evidence.values import coded, determines, levels
 from ..tables import headers
 from ..tables.grid import HEADER_WITHIN, Grid, check_extent
 from ..tables.numbers import is_missing, parse_number
 from ..tables.table import Table
-from .common import QUESTION, as_trials, last_answers, matching, saved_again
+from .common import QUESTION, as_trials, last_answers, matching, saved_again, with_typed_ids
 
 _COLUMN_NAME = re.compile(r"#\s*(\d{1,4})\. (.*?)\.?")
 _PENN_COLUMNS = (
@@ -32,6 +33,8 @@ _PENN_COLUMNS = (
 )
 """The experimenter's columns come after these, and PennController's comments last."""
 _ANSWERS = {"Choice", "Selected", "Selection", "PressedKey", "Answer"}
+_FORMS = ("Form", "Html")
+_TYPED = (*_FORMS, "TextInput")
 _APPENDED = re.compile(r"whetherornotanswer.*|timetakentoanswer|readingtime|newline|comments")
 _UNNAMED = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 """An element without a name gets a new one in every trial."""
@@ -55,7 +58,7 @@ def from_log(grid: Grid) -> Table | None:
     sendings = [f"{row[1]} {row[0]}" for _, row in results]
     again = {results[n][0] for n in saved_again(sendings, [tuple(row[1:]) for _, row in results])}
     table = _trials(empty, (line for line in _lines(grid) if line[0] not in again))
-    return table.noting("Results that were sent midway and again count once.") if again else table
+    return table.noting("Results that were sent twice count once.") if again else table
 
 
 def as_plain(table: Table) -> Table | None:
@@ -75,6 +78,8 @@ def as_plain(table: Table) -> Table | None:
 
 def _trials(source: Table, lines: Iterable[LogLine]) -> Table:
     answers = list(_answers(lines))
+    typed = [(r["participant"], r[QUESTION], r["rating"]) for _, k, r in answers if k in _TYPED]
+    answers = [each for each in answers if each[1] not in _FORMS]
     # Keys and questions also move on to the next screen, or check comprehension.
     scales = [each for each in answers if each[1] == "Scale"]
     numeric = [each for each in answers if parse_number(each[2]["rating"]) is not None]
@@ -85,7 +90,8 @@ def _trials(source: Table, lines: Iterable[LogLine]) -> Table:
     numbers = [number for number, _, _ in answers]
     columns = tuple([record.get(key, "") for _, _, record in answers] for key in keys)
     table = Table(source.name, keys, columns, numbers, keys, source.form, source.notices)
-    table = last_answers(_with_short_names(table), ["participant", "item number", QUESTION])
+    table = _with_short_names(with_typed_ids(table, "participant", typed))
+    table = last_answers(table, ["participant", "item number", QUESTION])
     logged = ["label", *keys[len(_OWN) :]]
     # The versions of an item share their group in Ibex's Latin square.
     if any(table.column("group")) and "sentence" in keys and not headers.item_ids(logged):
@@ -97,8 +103,14 @@ def _trials(source: Table, lines: Iterable[LogLine]) -> Table:
         rater="participant",
         rating="rating",
         logged=logged,
-        fallback=["item number"],
+        fallback=["label" if _labels_name_items(table) else "item number"],
     )
+
+
+def _labels_name_items(table: Table) -> bool:
+    """Return whether each trial has a label of its own, whose number is not the same for all."""
+    who, numbers, labels = (coded(table.column(name)) for name in _OWN[:3])
+    return levels(who, labels) == levels(who, numbers) and not determines(labels, numbers)
 
 
 def _groups(table: Table) -> list[str]:
@@ -145,10 +157,14 @@ def _answers(lines: Iterable[LogLine]) -> Iterator[tuple[int, str, Record]]:
             record |= _logged(cells, names)
             if parameter in _ANSWERS or (kind, parameter) == ("TextInput", "Final"):
                 yield number, kind, record | {"rating": value, QUESTION: _UNNAMED.sub("", element)}
+            elif kind == "Html":
+                yield number, kind, record | {"rating": value, QUESTION: parameter}
             elif kind.startswith("Controller-") and not value:
                 shown[trial] = parameter
             elif kind.startswith("Controller-") and not parameter.isdecimal():
                 yield number, kind, _asked(record, shown.get(trial), parameter, value)
+        elif kind == "Form" and len(own) == 2:
+            yield number, kind, record | {"rating": own[1], QUESTION: own[0]}
         elif kind == "Scale" and len(own) == 4:  # Its text, its two ends, and the answer.
             text = "" if own[0] == "undefined" else own[0]
             yield number, kind, _asked(record, shown.get(trial), text, own[3])

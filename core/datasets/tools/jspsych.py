@@ -12,7 +12,7 @@ from ..evidence.reading import TEXTS
 from ..tables import headers
 from ..tables.numbers import parse_number
 from ..tables.options import ColumnRole
-from ..tables.packed import as_cell, from_json, spread
+from ..tables.packed import as_cell, from_json, spread, without_markup
 from ..tables.table import Table
 from .common import (
     QUESTION,
@@ -23,6 +23,7 @@ from .common import (
     saved_again,
     spelt_as,
     with_questions,
+    with_typed_ids,
 )
 
 _OWN = (
@@ -46,15 +47,23 @@ def as_plain(table: Table) -> Table | None:
     if not {"trial_type", "trial_index"} <= set(table.header):
         return None
     table, rater = _with_participants(_with_timeline_variables(table))
-    scales = _on_a_scale(table)
+    given = _answers(table)
+    scales, runs = _on_a_scale(given), table.column(rater)
     answers = [(r, name, _from_one(kind, c)) for kind in scales for r, name, c in scales[kind]]
+    if labelled := _button_labels(table, answers):
+        table, answers = (
+            table.noting("A rating is the label of the button that was pressed."),
+            labelled,
+        )
+    elif any(map(_FROM_ZERO.search, scales)):
+        table = table.noting("jsPsych counts a scale's options from 0. Here they count from 1.")
     rows = [row for row, _, _ in answers]
     questions, values = [name for _, name, _ in answers], [cell for _, _, cell in answers]
-    if any(map(_FROM_ZERO.search, scales)):
-        table = table.noting("jsPsych counts a scale's options from 0. Here they count from 1.")
     own = {*matching(table, _OWN), rater}
     rating = heading(table, "response", "responses") or "response"
     table = _with_text_read_before(table, rows).take(rows)
+    if (saved := heading(table, "choices")) and (labelled or len({*table.column(saved)}) == 1):
+        table = table.without_columns([saved])
     table = with_questions(table.with_columns({rating: values}), questions)
     further = _further_screens(table, rater)
     kinds = [
@@ -69,8 +78,11 @@ def as_plain(table: Table) -> Table | None:
     unnamed = pages and (numbered or len(set(questions)) == 1)
     if pages and numbered and len(set(questions)) > 1 and "stimulus" not in table.header:
         own.discard("trial_index")  # The user may know that the pages came in one order.
+    typed = [
+        (runs[r], name, c) for kind in given if kind not in scales for r, name, c in given[kind]
+    ]
     return as_trials(
-        table,
+        with_typed_ids(table, rater, typed),
         "jsPsych",
         rater=rater,
         rating=rating,
@@ -136,8 +148,8 @@ def _with_participants(table: Table) -> tuple[Table, str]:
     return table.with_columns({"run": runs}).without(again, "saved again further down"), "run"
 
 
-def _on_a_scale(table: Table) -> dict[str, list[TrialAnswer]]:
-    """Return the answers in each kind of trial that has a good share of the numeric ones."""
+def _answers(table: Table) -> dict[str, list[TrialAnswer]]:
+    """Return the answers in each kind of trial."""
     columns = [table.column(name) for name in matching(table, "responses?|buttonpressed")]
     answers: dict[str, list[TrialAnswer]] = defaultdict(list)
     for row, kind in enumerate(table.column("trial_type")):
@@ -147,7 +159,11 @@ def _on_a_scale(table: Table) -> dict[str, list[TrialAnswer]]:
     if "stimulus" in table.header:
         for kind in [kind for kind in answers if "button" in kind]:
             answers[kind] = _without_instructions(answers[kind], table.column("stimulus"))
+    return answers
 
+
+def _on_a_scale(answers: dict[str, list[TrialAnswer]]) -> dict[str, list[TrialAnswer]]:
+    """Return those of the kinds that have a good share of the numeric answers."""
     numbers = {
         kind: [n for _, _, cell in given if (n := parse_number(cell)) is not None]
         for kind, given in answers.items()
@@ -162,6 +178,24 @@ def _on_a_scale(table: Table) -> dict[str, list[TrialAnswer]]:
     # Beside a scale, a choice between two checks comprehension.
     graded = [kind for kind in often if kind in worded or len({*numbers[kind]}) > 2]
     return {kind: answers[kind] for kind in graded or often}
+
+
+def _button_labels(table: Table, answers: list[TrialAnswer]) -> list[TrialAnswer] | None:
+    """Return the answers by their buttons' labels, if those are numbers or change their order."""
+    if (saved := heading(table, "choices")) is None:
+        return None
+    buttons, kinds = table.column(saved), table.column("trial_type")
+    labelled, orders = [], set()
+    for row, question, place in answers:
+        shown = from_json(buttons[row]) if "button-response" in kinds[row] else None
+        if not (isinstance(shown, list) and place.isdecimal() and 0 < int(place) <= len(shown)):
+            return None
+        labels = tuple(without_markup(as_cell(label)) for label in shown)
+        labelled.append((row, question, labels[int(place) - 1]))
+        orders.add(labels)
+    if len({*map(frozenset, orders)}) != 1:
+        return None
+    return labelled if len(orders) > 1 or None not in map(parse_number, *orders) else None
 
 
 def _from_one(kind: str, cell: str) -> str:

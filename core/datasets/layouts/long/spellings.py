@@ -15,6 +15,7 @@ from ...evidence.values import Codes, coded, combined, determines, levels
 from ...tables.options import ColumnRole
 
 _AS_A_FLOAT = re.compile(r"^(\d+)\.0$")
+_PADDING = re.compile(r"(?<=[^\W\d_])[-_ ]?0{0,9}(?=\d{1,9}$)|^0+(?=\d)")
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -22,10 +23,45 @@ def join_spellings(reading: Reading, rater: str) -> None:
     """Give each item and rater one spelling, as joined files may have two, or else ask."""
     raters = reading.values(rater).codes
     for heading in reading.all(ColumnRole.ID, *TEXTS):
+        _mend_garbled(reading, heading)
         _join(reading, heading, _plain, raters)
     if not (reading.options.scale or reading.is_named(ColumnRole.ID)):
         _join_if_rated_alike(reading, raters)
+    _mend_garbled(reading, rater)
     _join(reading, rater, _as_a_name, item_codes(reading))
+    if not reading.is_named(ColumnRole.RATER):
+        _check_padded_names(reading, rater)
+
+
+def _mend_garbled(reading: Reading, heading: str) -> None:
+    """A part that was opened in the wrong encoding has "cafÃ©" where the rest has "café"."""
+    values = reading.values(heading)
+    accented = (cell for cell in values.counts if not cell.isascii())
+    right = {cell.encode().decode("cp1252", "replace"): cell for cell in accented}
+    if garbled := [cell for cell in values.counts if cell in right]:
+        two = map(shortened, (garbled[0], right[garbled[0]]))
+        reading.notices.append(f"Took spellings such as {listed(two)} as one.")
+        mended = [right.get(cell, cell) for cell in values.cells]
+        reading.replace_table(reading.table.with_columns({heading: mended}))
+
+
+def _check_padded_names(reading: Reading, rater: str) -> None:
+    """P1 and P01 may be one rater in two joined files, or the first rater of each."""
+    names, same = reading.values(rater), _codes(reading, [rater], _as_a_code)
+    items = item_codes(reading)
+    if levels(same) < len(names.counts) and levels(same, items) == levels(names.codes, items):
+        firsts = pd.Series(names.cells, dtype=object).groupby(same).transform("first")
+        two = next(two for two in zip(firsts, names.cells, strict=True) if two[0] != two[1])
+        reading.ask(
+            f"{listed(map(shortened, two))} under {listed([rater])} rated no item in common. If "
+            "they are one rater, spell that one way in the file.",
+            [reading.naming("They are different raters", rater=[rater])],
+        )
+
+
+def _as_a_code(cell: str) -> str:
+    """Return a code such as "item_07" as "item7". What is between two numbers stays."""
+    return _PADDING.sub("", cell)
 
 
 def _plain(cell: str) -> str:
@@ -36,11 +72,11 @@ def _plain(cell: str) -> str:
 
 def _loose(cell: str) -> str:
     """Return it also without what may or may not matter: capitals, first zeros, a last stop."""
-    return _plain(cell).lower().lstrip("0").removesuffix(".")
+    return _as_a_code(_plain(cell).lower().removesuffix("."))
 
 
 def _style(cell: str) -> tuple[bool, ...]:
-    return cell[:1] == "0" != cell, cell[:1].islower(), cell[-1:] == "."
+    return _as_a_code(cell) != cell, cell[:1].islower(), cell[-1:] == "."
 
 
 def _as_a_name(cell: str) -> str:

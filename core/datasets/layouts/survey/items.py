@@ -257,7 +257,8 @@ def _statements_among_the_items(
     asked = {heading: reading.table.question(heading) for heading in columns}
     items = [n for n, h in enumerate(columns) if h not in background and asked[h].endswith(".")]
     inner = background.intersection(columns[items[0] : items[-1]] if items else ())
-    return {h for h in inner if asked[h].endswith(".") and not phrases.has_a_person(asked[h])}
+    stated = (h for h in inner if asked[h].endswith(".") and "?" not in asked[h])
+    return {h for h in stated if not phrases.has_a_person(asked[h])}
 
 
 def _in_the_midst(reading: Reading, items: list[str], background: set[str], form: str) -> list[str]:

@@ -10,7 +10,7 @@ from ....display.phrasing import listed, shortened
 from ...evidence import vocabulary
 from ...evidence.items import are_anonymous, item_codes, only_where, pair_codes
 from ...evidence.reading import SIDES, TEXTS, Reading
-from ...evidence.values import determines, levels
+from ...evidence.values import ColumnValues, correlation, determines, levels
 from ...questions import Alternative
 from ...tables import headers
 from ...tables.options import ColumnRole
@@ -18,7 +18,7 @@ from ..lists import names_ratings
 from ..trials import note_fillers, sort_out_rows
 from .means import find_mean, with_their_spread
 from .raters import RaterColumns, find_raters, series
-from .verdict import agree, is_like_a_rater
+from .verdict import AGREEING, agree, is_like_a_rater
 
 _INITIALS = 3
 _NOT_RATERS = "Not taken as raters:"
@@ -170,6 +170,7 @@ def _find_ratings(reading: Reading) -> None:
     _check_initials(reading, result, [h for h in others if h not in result.others])
     if result.raters and _raters_win(reading, result, scores):
         reading.give(ColumnRole.RATINGS, result.raters, result.why)
+        _check_annotated(reading, result.raters)
         others = dict.fromkeys(scores, "a score for the whole item") | others
     else:
         others = {h: why for h, why in others.items() if h not in scores}
@@ -208,6 +209,39 @@ def _check_initials(reading: Reading, result: RaterColumns, ruled_out: list[str]
             f"it is not clear whether {names} may name a rater, like {listed(result.raters, 3)}."
         )
         reading.ask_whether(cause, names, result.raters, doubtful)
+
+
+def _check_annotated(reading: Reading, raters: list[str]) -> None:
+    """One rater may write "5 or 6" or "~4" in most cells, so that the column passes for text."""
+    places = list(map(reading.table.position, raters))
+    given = [reading.values(heading).given for heading in raters]
+    points = {f"{point:g}" for point in np.unique(np.concatenate(given))}
+    free = set(reading.free())
+    doubtful = [
+        heading
+        for heading in reading.table.header[max(0, min(places) - 1) : max(places) + 2]
+        if heading in free and _writes_points(reading, heading, points, raters)
+    ]
+    if doubtful:
+        names = listed(doubtful)
+        example = listed([shortened(reading.values(doubtful[0]).words[0])])
+        reading.ask(
+            f"{names} may be a rater's, but has cells such as {example}. If it is, write one "
+            "number in each cell.",
+            [reading.naming(f"Without {names}", ratings=raters)],
+        )
+
+
+def _writes_points(reading: Reading, heading: str, points: set[str], raters: list[str]) -> bool:
+    """Return whether a column's words have points of the scale in them, which follow the raters."""
+    values = reading.values(heading)
+    if not values.textual or vocabulary.is_score(heading) or _ruled_out(reading, heading):
+        return False
+    numbers = {cell: re.findall(r"\d+", cell[:30]) for cell in values.counts}
+    firsts = [own[0] if own and own[0] in points else "" for own in map(numbers.get, values.cells)]
+    first = ColumnValues(firsts, (), {})
+    r = correlation(first, list(map(reading.values, raters[:8])))
+    return first.filled >= 0.8 * values.filled and len(first.counts) > 3 and (r or 0) > 2 * AGREEING
 
 
 def _heading_for_several(reading: Reading, numeric: list[str]) -> list[str]:
