@@ -56,10 +56,17 @@ def test_two_raters_with_like_codes_who_rated_the_same_items_stay_two():
     assert_is_the_study(load(long(rater=lambda i, who: names[who])), sentences=False)
 
 
-def test_a_part_that_was_opened_in_another_encoding_has_the_same_items():
+@pytest.mark.parametrize("encoding", ["cp1252", "latin-1", "mac-roman"])
+def test_a_part_that_was_opened_in_another_encoding_has_the_same_items(encoding):
+    garbled = "Raúl".encode().decode(encoding)
     rows = [["rater", "sentence_a", "sentence_b", "rating"]]
     for _, a, b, who, rating in TRIALS:
-        rows.append([who, f"{a} {'RaÃºl' if who in LATE else 'Raúl'} says so.", b, rating])
+        rows.append([who, f"{a} {garbled if who in LATE else 'Raúl'} says so.", b, rating])
     dataset = load(rows)
     assert_is_the_study(dataset, sentences=False)
     assert all("Raúl" in pair.a.text for pair in dataset.pairs)
+
+
+def test_words_that_differ_in_an_accented_letter_stay_apart():
+    words = [f"{stem}{end}" for stem in ("av", "fal", "irm", "cant") for end in "óôã"]
+    assert_is_the_study(load(long(item=lambda i, who: words[i])), sentences=False)

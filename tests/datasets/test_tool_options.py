@@ -309,10 +309,11 @@ def test_buttons_in_another_order_are_read_by_their_labels(labels):
     assert_has_the_texts(load(rows, labels=LABELS if labels == WORDS else {}))
 
 
-def test_trials_that_only_their_labels_name_are_told_apart_by_them():
-    lines = []
+def test_a_screen_with_other_buttons_is_not_put_on_the_scale():
+    rows = [["trial_index", "trial_type", "stimulus", "response", "choices"]]
     for n, given in enumerate(BY_RATER):
+        rows.append([0, "html-button-response", "A cat sat on a mat.", n % 3, "a,b,c"])
         for i, rating in enumerate(given):
-            trial = f"{1700000000 + n},hash{n},PennController,{(i + n) % 12},0,item{i},NULL"
-            lines.append(f"{trial},Scale,s,Choice,{rating},9,NULL")
-    assert_is_the_study(load("\n".join(lines)), sentences=False)
+            rows.append([i + 1, "html-button-response", TEXTS[i], 5 - rating, "5,4,3,2,1"])
+    (scale,) = (each for each in answers(rows) if len(each.pairs) == len(TEXTS))
+    assert_has_the_texts(scale)

@@ -75,7 +75,7 @@ def _check_alike(
     elif role is None and values.textual and vocabulary.names_a_kind(heading) and not is_chosen:
         few = facts["size"].between(_FEWEST_RATINGS - 1, len(given) / 5)
         signs["have one answer from everyone"] = few & (facts["min"] == facts["max"])
-    if role is None and _is_the_top(values, facts):
+    if role is None and not vocabulary.is_measure(heading) and _is_the_top(values, facts):
         signs["are on a shorter scale"] = facts["max"] < given.max()
     if role in TEXTS:
         rows_of = zip(facts.index, facts["median"], facts["max"], strict=True)
@@ -84,7 +84,8 @@ def _check_alike(
         signs["seem to be questions to the rater"] = _asked_at_an_end(reading, heading, facts.index)
     if role is ColumnRole.RATER:
         signs["seem to be a system's"] = facts.index.map(vocabulary.names_a_system)
-        signs["seem to be a test run"] = facts.index.map(vocabulary.names_a_test)
+        tests = np.array([*map(vocabulary.names_a_test, facts.index)])
+        signs["seem to be a test run"] = tests & (3 * tests.sum() <= len(tests))
         signs["seem to be facts about the items"] = facts.index.map(vocabulary.names_no_person)
     if role is ColumnRole.RATER or (role is ColumnRole.ID and not reading.all(*TEXTS)):
         signs["have a name in place of a code"] = _uncoded(facts.index.tolist())

@@ -8,15 +8,15 @@ import pandas as pd
 from ...display.phrasing import listed
 from ..evidence.items import item_codes
 from ..evidence.reading import TEXTS, Reading
-from ..evidence.values import Codes, combined
+from ..evidence.values import Codes, ColumnValues, combined
 from ..tables.options import ColumnRole, Layout
 
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
 _CUT_SHORT = re.compile(r"\d+[.,]\d")
-_A_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]00:00:00)?|\d\d?-[A-Za-z]{3}")
+_A_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]00:00:00)?|\d\d?-[A-Za-z]{3}|\d\d?/\d\d?/\d{4}")
 _LIKE_A_DATE = re.compile(r"(0?[1-9]|1[0-2])[-/](0?[1-9]|1[0-2])")
-_NUMBERED = re.compile(r"(\D*)(\d{1,9})")
-_FEWEST_DRAGGED = 5
+_LAST_NUMBER = re.compile(r"[0-9]+$")
+_FEWEST_DRAGGED = 8
 
 
 def check_names(reading: Reading) -> None:
@@ -25,19 +25,16 @@ def check_names(reading: Reading) -> None:
     if reading.layout is not Layout.LONG or reading.options.scale or rater is None:
         return
     raters = reading.values(rater).codes
-    cells = combined(item_codes(reading), raters)
-    again = pd.Series(cells).duplicated().to_numpy() & (not reading.options.keep_first)
+    items = item_codes(reading)
+    again = pd.Series(combined(items, raters)).duplicated() & (not reading.options.keep_first)
     signs = {
-        (rater, "rounded different ids to"): _matching(reading, rater, _ROUNDED, again),
-        (rater, "counted one id up to"): _dragged(reading, rater),
+        (rater, "rounded different ids to"): _rounded(reading.values(rater)),
+        (rater, "counted one id up to"): _dragged(reading.values(rater), items),
     }
     for heading in [] if reading.all(*TEXTS) else reading.all(ColumnRole.ID):
-        # One rater may repeat an item, but 1.10 becomes 1.1 for all who had both.
-        twice = pd.Series(again).groupby(reading.values(heading).codes).transform("mean") >= 0.3
-        signs[heading, "dropped the last 0 of an id to give"] = _matching(
-            reading, heading, _CUT_SHORT, twice.to_numpy() & (twice.mean() < 0.5)
-        )
-        signs[heading, "turned ids into the dates"] = _made_dates(reading, heading, raters)
+        ids = reading.values(heading)
+        signs[heading, "dropped the last 0 of an id to give"] = _cut_short(ids, again)
+        signs[heading, "turned ids into the dates"] = _made_dates(ids, raters)
     for (heading, done), names in signs.items():
         if names and heading not in reading.derived:
             reading.ask(
@@ -47,30 +44,37 @@ def check_names(reading: Reading) -> None:
             )
 
 
-def _matching(
-    reading: Reading, heading: str, shape: re.Pattern[str], rows: np.ndarray
-) -> list[str]:
-    cells = np.array(reading.table.column(heading), dtype=object)
-    return list(filter(shape.fullmatch, dict.fromkeys(cells[rows])))
+def _rounded(raters: ColumnValues) -> list[str]:
+    """Return the names such as 5.1E+11 that have the rows of several raters."""
+    fewest = np.quantile(list(raters.counts.values()), 0.25)
+    return [
+        n for n in filter(_ROUNDED.fullmatch, raters.counts) if raters.counts[n] >= 1.5 * fewest
+    ]
 
 
-def _made_dates(reading: Reading, heading: str, raters: Codes) -> list[str]:
+def _cut_short(ids: ColumnValues, again: "pd.Series[bool]") -> list[str]:
+    """Return those such as 1.1 that their raters have twice, where 1.10 would follow 1.9."""
+    shares = zip(ids.counts, again.groupby(ids.codes).mean(), strict=True)
+    twice = (name for name, share in shares if share >= 0.3 > again.mean())
+    return [name for name in filter(_CUT_SHORT.fullmatch, twice) if f"{name[:-1]}9" in ids.counts]
+
+
+def _made_dates(ids: ColumnValues, raters: Codes) -> list[str]:
     """Return the dates among the ids, if other raters have ids such as 1-2 in their place."""
-    values = reading.values(heading)
-    dates, kept = ([*filter(shape.fullmatch, values.counts)] for shape in (_A_DATE, _LIKE_A_DATE))
+    dates, kept = ([*filter(shape.fullmatch, ids.counts)] for shape in (_A_DATE, _LIKE_A_DATE))
     if not (dates and kept):
         return []
-    with_dates, without = (raters[pd.Series(values.cells).isin(own)] for own in (dates, kept))
+    with_dates, without = (raters[pd.Series(ids.cells).isin(own)] for own in (dates, kept))
     return dates if np.intersect1d(with_dates, without).size == 0 else []
 
 
-def _dragged(reading: Reading, rater: str) -> list[str]:
-    """Return the names of one row each that count up, where the other raters rated every item."""
-    counts = reading.values(rater).counts
-    single = [name for name, count in counts.items() if count == 1]
-    others = {count for count in counts.values() if count > 1}
-    numbered = list(filter(None, map(_NUMBERED.fullmatch, single)))
-    if len(numbered) < max(_FEWEST_DRAGGED, len(single)) or len(others) != 1:
+def _dragged(raters: ColumnValues, items: Codes) -> list[str]:
+    """Return names that count up over different items, where the rows are otherwise by rater."""
+    if len(items) < _FEWEST_DRAGGED or (np.diff(raters.codes) == 0).mean() < 0.4:
         return []
-    steps = np.diff([int(name[2]) for name in numbered])
-    return single if len(single) % others.pop() == 0 and np.median(steps) == 1 else []
+    ends = (_LAST_NUMBER.search(name[-9:]) for name in raters.counts)
+    numbers = np.array([int(end[0]) if end else -9 for end in ends])[raters.codes]
+    runs = np.cumsum(np.append(False, np.diff(numbers) != 1))
+    rows = np.flatnonzero(runs == np.bincount(runs).argmax())
+    is_dragged = np.unique(items[rows]).size >= max(_FEWEST_DRAGGED, len(rows) - 2)
+    return [raters.cells[row] for row in rows[1:]] if is_dragged else []

@@ -60,10 +60,10 @@ _CHECK = re.compile(
     r"(?:is)?(?:catch|att(?:entio)?n|check|atenc(?:ion|ao)|compreh?ens(?:ion|ao))"
     r"(?:check|trial|item|question)?s?\d*"
 )
-_A_PERSONS_CODE = re.compile(r"^(id|token)$|(prolific|worker|mturk|participant|your) (p?id|code)")
-_A_TEST = re.compile(
-    r"(test(e|ing)?|prueba|proba|debug|preview)( (\d+|run|test|only|please|ignore|delete|me))*"
+_A_PERSONS_CODE = re.compile(
+    r"^(input )?(id|token)( input)?$|(prolific|worker|mturk|participant|your) (p?id|code)"
 )
+_A_TEST = re.compile(r"(pilot )?((test)+(e|ing)?|prueba|proba|debug|preview)( \w+){0,2}")
 _OUTCOME = _SURENESS | word_set("correct accuracy acc comment comments status")
 _DROPS = re.compile(
     r"(is)?(exclu|inclu|reject|discard|descart|outlier|valid|keep|drop)\w{0,5}(reason)?|filter|"

@@ -87,9 +87,9 @@ def _is_data(top: list[list[str]], position: int) -> bool:
 
 
 def _is_new_to(column: list[str], cell: str) -> bool:
-    """Return whether a cell is one word, over a column that keeps repeating other values."""
+    """Return whether a cell is short, over a column that keeps repeating other values."""
     repeats = len(column) >= 12 and 2 * len(set(column)) <= len(column)
-    return repeats and cell not in column and cell.isidentifier()
+    return repeats and cell not in column and cell.count(" ") < 2
 
 
 def _are_headings(row: list[str], numbers: list[str]) -> bool:

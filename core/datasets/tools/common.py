@@ -99,14 +99,16 @@ def with_questions(table: Table, names: list[str]) -> Table:
 def with_typed_ids(table: Table, rater: str, typed: Iterable[tuple[str, str, str]]) -> Table:
     """Return the table with the ids that people typed in a form, which show who came twice.
 
-    Each of the `typed` is a run, a field and the answer.
+    Each of the `typed` is a run, a field and the answer. A run with no answer keeps its own name.
     """
     fields: dict[str, dict[str, str]] = defaultdict(dict)
     for run, name, answer in typed:
-        if name not in table.header and vocabulary.names_a_person(name):
-            fields[name][run] = answer
+        if answer.strip() and vocabulary.names_a_person(name):
+            fields[f"{name} (typed)" if name in table.header else name][run] = (
+                answer.strip().lower()
+            )
     runs = table.column(rater)
-    return table.with_columns({n: [own.get(run, "") for run in runs] for n, own in fields.items()})
+    return table.with_columns({n: [own.get(run, run) for run in runs] for n, own in fields.items()})
 
 
 def is_a_scale_in_words(answers: Collection[str]) -> bool:

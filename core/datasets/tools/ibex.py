@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from urllib.parse import unquote
 
-from ..evidence.values import coded, determines, levels
 from ..tables import headers
 from ..tables.grid import HEADER_WITHIN, Grid, check_extent
 from ..tables.numbers import is_missing, parse_number
@@ -33,8 +32,8 @@ _PENN_COLUMNS = (
 )
 """The experimenter's columns come after these, and PennController's comments last."""
 _ANSWERS = {"Choice", "Selected", "Selection", "PressedKey", "Answer"}
-_FORMS = ("Form", "Html")
-_TYPED = (*_FORMS, "TextInput")
+_FORM = "Form"
+_TYPED = (_FORM, "TextInput")
 _APPENDED = re.compile(r"whetherornotanswer.*|timetakentoanswer|readingtime|newline|comments")
 _UNNAMED = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 """An element without a name gets a new one in every trial."""
@@ -79,7 +78,7 @@ def as_plain(table: Table) -> Table | None:
 def _trials(source: Table, lines: Iterable[LogLine]) -> Table:
     answers = list(_answers(lines))
     typed = [(r["participant"], r[QUESTION], r["rating"]) for _, k, r in answers if k in _TYPED]
-    answers = [each for each in answers if each[1] not in _FORMS]
+    answers = [each for each in answers if each[1] != _FORM]
     # Keys and questions also move on to the next screen, or check comprehension.
     scales = [each for each in answers if each[1] == "Scale"]
     numeric = [each for each in answers if parse_number(each[2]["rating"]) is not None]
@@ -103,14 +102,8 @@ def _trials(source: Table, lines: Iterable[LogLine]) -> Table:
         rater="participant",
         rating="rating",
         logged=logged,
-        fallback=["label" if _labels_name_items(table) else "item number"],
+        fallback=["item number"],
     )
-
-
-def _labels_name_items(table: Table) -> bool:
-    """Return whether each trial has a label of its own, whose number is not the same for all."""
-    who, numbers, labels = (coded(table.column(name)) for name in _OWN[:3])
-    return levels(who, labels) == levels(who, numbers) and not determines(labels, numbers)
 
 
 def _groups(table: Table) -> list[str]:
@@ -158,12 +151,12 @@ def _answers(lines: Iterable[LogLine]) -> Iterator[tuple[int, str, Record]]:
             if parameter in _ANSWERS or (kind, parameter) == ("TextInput", "Final"):
                 yield number, kind, record | {"rating": value, QUESTION: _UNNAMED.sub("", element)}
             elif kind == "Html":
-                yield number, kind, record | {"rating": value, QUESTION: parameter}
+                yield number, _FORM, record | {"rating": value, QUESTION: parameter}
             elif kind.startswith("Controller-") and not value:
                 shown[trial] = parameter
             elif kind.startswith("Controller-") and not parameter.isdecimal():
                 yield number, kind, _asked(record, shown.get(trial), parameter, value)
-        elif kind == "Form" and len(own) == 2:
+        elif kind == _FORM and len(own) == 2:
             yield number, kind, record | {"rating": own[1], QUESTION: own[0]}
         elif kind == "Scale" and len(own) == 4:  # Its text, its two ends, and the answer.
             text = "" if own[0] == "undefined" else own[0]

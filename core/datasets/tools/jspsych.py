@@ -49,21 +49,12 @@ def as_plain(table: Table) -> Table | None:
     table, rater = _with_participants(_with_timeline_variables(table))
     given = _answers(table)
     scales, runs = _on_a_scale(given), table.column(rater)
-    answers = [(r, name, _from_one(kind, c)) for kind in scales for r, name, c in scales[kind]]
-    if labelled := _button_labels(table, answers):
-        table, answers = (
-            table.noting("A rating is the label of the button that was pressed."),
-            labelled,
-        )
-    elif any(map(_FROM_ZERO.search, scales)):
-        table = table.noting("jsPsych counts a scale's options from 0. Here they count from 1.")
+    table, answers = _as_shown(table, scales)
     rows = [row for row, _, _ in answers]
     questions, values = [name for _, name, _ in answers], [cell for _, _, cell in answers]
     own = {*matching(table, _OWN), rater}
     rating = heading(table, "response", "responses") or "response"
     table = _with_text_read_before(table, rows).take(rows)
-    if (saved := heading(table, "choices")) and (labelled or len({*table.column(saved)}) == 1):
-        table = table.without_columns([saved])
     table = with_questions(table.with_columns({rating: values}), questions)
     further = _further_screens(table, rater)
     kinds = [
@@ -180,22 +171,42 @@ def _on_a_scale(answers: dict[str, list[TrialAnswer]]) -> dict[str, list[TrialAn
     return {kind: answers[kind] for kind in graded or often}
 
 
-def _button_labels(table: Table, answers: list[TrialAnswer]) -> list[TrialAnswer] | None:
-    """Return the answers by their buttons' labels, if those are numbers or change their order."""
-    if (saved := heading(table, "choices")) is None:
-        return None
-    buttons, kinds = table.column(saved), table.column("trial_type")
-    labelled, orders = [], set()
-    for row, question, place in answers:
-        shown = from_json(buttons[row]) if "button-response" in kinds[row] else None
-        if not (isinstance(shown, list) and place.isdecimal() and 0 < int(place) <= len(shown)):
-            return None
-        labels = tuple(without_markup(as_cell(label)) for label in shown)
-        labelled.append((row, question, labels[int(place) - 1]))
-        orders.add(labels)
-    if len({*map(frozenset, orders)}) != 1:
-        return None
-    return labelled if len(orders) > 1 or None not in map(parse_number, *orders) else None
+def _as_shown(
+    table: Table, scales: dict[str, list[TrialAnswer]]
+) -> tuple[Table, list[TrialAnswer]]:
+    """Return the answers counted from 1, or by their buttons' labels where those say more."""
+    answers = [(r, name, _from_one(kind, c)) for kind in scales for r, name, c in scales[kind]]
+    saved, kinds = heading(table, "choices"), table.column("trial_type")
+    buttons = table.column(saved) if saved else [""] * len(kinds)
+    orders = _orders([buttons[r] * ("button-response" in kinds[r]) for r, _, _ in answers])
+    if saved and orders:
+        # A screen of consent or practice has other buttons.
+        kinds = [
+            k + ", other buttons" * (b not in orders) for k, b in zip(kinds, buttons, strict=True)
+        ]
+        table = table.without_columns([saved]).with_columns({"trial_type": kinds})
+    if len(orders) > 1 or (orders and None not in map(parse_number, *orders.values())):
+        shown = {(b, str(n)): each for b, own in orders.items() for n, each in enumerate(own, 1)}
+        answers = [(r, name, shown.get((buttons[r], place), place)) for r, name, place in answers]
+        return table.noting("A rating is the label of the button that was pressed."), answers
+    if any(map(_FROM_ZERO.search, scales)):
+        table = table.noting("jsPsych counts a scale's options from 0. Here they count from 1.")
+    return table, answers
+
+
+def _orders(buttons: list[str]) -> dict[str, list[str]]:
+    """Return the labels in each order of the buttons that most answers were given on."""
+    uses = Counter(buttons)
+    labels = {cell: _labels(cell) for cell in uses}
+    scale = set(labels[max(uses, key=uses.__getitem__)]) if uses else set()
+    orders = {cell: own for cell, own in labels.items() if set(own) == scale}
+    return orders if len(scale) > 1 and 2 * sum(uses[c] for c in orders) > len(buttons) else {}
+
+
+def _labels(cell: str) -> list[str]:
+    saved = from_json(cell)
+    labels = map(as_cell, saved) if isinstance(saved, list) else cell.strip("[]").split(",")
+    return [without_markup(label).strip("' ") for label in labels]
 
 
 def _from_one(kind: str, cell: str) -> str:

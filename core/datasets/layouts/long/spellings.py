@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
@@ -15,7 +16,8 @@ from ...evidence.values import Codes, coded, combined, determines, levels
 from ...tables.options import ColumnRole
 
 _AS_A_FLOAT = re.compile(r"^(\d+)\.0$")
-_PADDING = re.compile(r"(?<=[^\W\d_])[-_ ]?0{0,9}(?=\d{1,9}$)|^0+(?=\d)")
+_PADDING = re.compile(r"(?<=[^\W\d_])[-_ ]?0{0,9}(?=\d)|^0+(?=\d)")
+_GARBLED = re.compile(r"[ÂÃ√][^\x00-\x7f]|[a-z ]Ã\b|â[€\x80]|‚Ä|\ufffd")
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -36,11 +38,16 @@ def join_spellings(reading: Reading, rater: str) -> None:
 def _mend_garbled(reading: Reading, heading: str) -> None:
     """A part that was opened in the wrong encoding has "cafÃ©" where the rest has "café"."""
     values = reading.values(heading)
-    accented = (cell for cell in values.counts if not cell.isascii())
-    right = {cell.encode().decode("cp1252", "replace"): cell for cell in accented}
-    if garbled := [cell for cell in values.counts if cell in right]:
-        two = map(shortened, (garbled[0], right[garbled[0]]))
-        reading.notices.append(f"Took spellings such as {listed(two)} as one.")
+    alike = defaultdict(list)
+    for cell in (cell for cell in values.counts if not cell.isascii()):
+        alike[re.sub(r"[^!-~]", "", cell)].append(cell)
+    right: dict[str, str] = {}
+    for letters, cells in alike.items():
+        clean = [cell for cell in cells if not _GARBLED.search(cell)]
+        if len(clean) == 1 and sum(map(str.isalpha, letters)) > 2:
+            right |= {cell: clean[0] for cell in cells if cell not in clean}
+    if two := next(iter(right.items()), None):
+        reading.notices.append(f"Took spellings such as {listed(map(shortened, two))} as one.")
         mended = [right.get(cell, cell) for cell in values.cells]
         reading.replace_table(reading.table.with_columns({heading: mended}))
 
@@ -49,7 +56,9 @@ def _check_padded_names(reading: Reading, rater: str) -> None:
     """P1 and P01 may be one rater in two joined files, or the first rater of each."""
     names, same = reading.values(rater), _codes(reading, [rater], _as_a_code)
     items = item_codes(reading)
-    if levels(same) < len(names.counts) and levels(same, items) == levels(names.codes, items):
+    # Codes such as "aB3" and "Ab3" differ on purpose.
+    is_padded = levels(same) < levels(_codes(reading, [rater], str.lower))
+    if is_padded and levels(same, items) == levels(names.codes, items):
         firsts = pd.Series(names.cells, dtype=object).groupby(same).transform("first")
         two = next(two for two in zip(firsts, names.cells, strict=True) if two[0] != two[1])
         reading.ask(
@@ -60,8 +69,8 @@ def _check_padded_names(reading: Reading, rater: str) -> None:
 
 
 def _as_a_code(cell: str) -> str:
-    """Return a code such as "item_07" as "item7". What is between two numbers stays."""
-    return _PADDING.sub("", cell)
+    """Return a code such as "Item_07" as "item7". What is between two numbers stays."""
+    return _PADDING.sub("", cell.lower())
 
 
 def _plain(cell: str) -> str:
@@ -72,11 +81,11 @@ def _plain(cell: str) -> str:
 
 def _loose(cell: str) -> str:
     """Return it also without what may or may not matter: capitals, first zeros, a last stop."""
-    return _as_a_code(_plain(cell).lower().removesuffix("."))
+    return _as_a_code(_plain(cell).removesuffix("."))
 
 
 def _style(cell: str) -> tuple[bool, ...]:
-    return _as_a_code(cell) != cell, cell[:1].islower(), cell[-1:] == "."
+    return cell[:1] == "0" != cell, cell[:1].islower(), cell[-1:] == "."
 
 
 def _as_a_name(cell: str) -> str:

@@ -237,6 +237,8 @@ def _writes_points(reading: Reading, heading: str, points: set[str], raters: lis
     values = reading.values(heading)
     if not values.textual or vocabulary.is_score(heading) or _ruled_out(reading, heading):
         return False
+    if vocabulary.is_beside_a_sentence(heading) or heading.islower() != raters[0].islower():
+        return False
     numbers = {cell: re.findall(r"\d+", cell[:30]) for cell in values.counts}
     firsts = [own[0] if own and own[0] in points else "" for own in map(numbers.get, values.cells)]
     first = ColumnValues(firsts, (), {})
