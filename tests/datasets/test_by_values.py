@@ -220,3 +220,28 @@ def test_two_words_that_a_hit_shows_are_its_pair():
 
 def test_a_code_before_a_sentence_is_not_its_partner():
     assert_has_the_texts(load([[f"s{i}", TEXTS[i], *RATINGS[i]] for i, _ in ITEMS]))
+
+
+@pytest.mark.parametrize("first", [True, False])
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "What year did the miller sell the cart?",
+        "¿Qué edad tiene tu gato?",
+        "Why did the native speaker leave?",
+        "How many years did the war last?",
+        "The native speaker left early.",
+    ],
+)
+def test_a_word_in_a_sentence_at_either_end_does_not_drop_it(sentence, first):
+    texts = [sentence, *TEXTS[1:]] if first else [*TEXTS[:-1], sentence]
+    read = outcomes(form(texts, BY_RATER.__getitem__))
+    assert len(TEXTS) in [len(dataset.pairs) for dataset in read]
+
+
+def test_counts_of_votes_give_way_to_their_mean_even_where_one_column_is_unlike_the_rest():
+    rows = [["sentence_a", "sentence_b", "n1", "n2", "n3", "n4", "n5", "mean"]]
+    for i, sides in ITEMS:
+        votes = [41 - 2 * i, 0, 0, 2 * i, 0] if i % 2 else [41 - 2 * i, 0, i, 0, i]
+        rows.append([*sides, *votes, round(sum(n * v for n, v in enumerate(votes, 1)) / 41, 2)])
+    assert list(answers(rows)[0].mean_ratings()) == [row[-1] for row in rows[1:]]

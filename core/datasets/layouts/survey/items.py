@@ -15,7 +15,15 @@ from ...evidence.values import LONG_SCALE, SHORT_SCALE
 from ...evidence.wording import GRID, question_pairs
 from ...tables import headers
 from ...tables.packed import Sides
-from .odd_items import cut_off, if_few, odd_at_the_ends, shape, unlike_the_rest
+from .odd_items import (
+    about_nobody,
+    cut_off,
+    if_few,
+    may_be_rated,
+    odd_at_the_ends,
+    shape,
+    unlike_the_rest,
+)
 from .tasks import (
     ask_which_task,
     asked_after_each,
@@ -60,11 +68,16 @@ def find_items(reading: Reading) -> tuple[list[str], dict[str, str]]:
         forms = {_TEXT: plain, main: [heading for heading in columns if heading not in plain]}
     items = [heading for heading in forms[main] if heading not in background]
     strangers = odd_at_the_ends(reading, items) if main == _TEXT else []
-    background.update(
-        h for h in strangers if vocabulary.may_be_background(reading.table.question(h))
-    )
     items = [heading for heading in items if heading not in strangers]
-    doubtful = [heading for heading in strangers if heading not in background]
+    doubtful = about_nobody(reading, [h for h in columns if h in background], items) * (
+        main == _TEXT
+    )
+    background.update(
+        heading
+        for heading in _without(strangers, may_be_rated(reading, strangers, items))
+        if vocabulary.may_be_background(reading.table.question(heading))
+    )
+    doubtful += [heading for heading in strangers if heading not in background]
     doubtful += cut_off(reading, items, background) if main == _TEXT else []
     doubtful += unlike_the_rest(reading, items, are_pairs=main == _PAIR)
     doubtful += _odd_ones(reading, items, [h for h in forms[main] if h in background], main)

@@ -95,6 +95,34 @@ def odd_at_the_ends(reading: Reading, items: list[str]) -> list[str]:
     return [heading for heading in items if shapes[heading] not in within]
 
 
+def may_be_rated(reading: Reading, some: list[str], items: list[str]) -> list[str]:
+    """Return those that are sentences on the items' scale, which a word in them cannot rule out."""
+    rated = list(map(reading.values, items))
+    numbers = np.concatenate([[], *(values.given for values in rated)])
+    low, high = numbers.min(initial=1) - 1, numbers.max(initial=0) + 1
+    words = {word for values in rated for word in values.words}
+    sentences = {
+        h: reading.values(h) for h in some if shape(reading.table.question(h))[0] in (".", "?")
+    }
+    return [
+        heading
+        for heading, own in sentences.items()
+        if ((low <= own.given) & (own.given <= high)).all() and words.issuperset(own.words)
+    ]
+
+
+def about_nobody(reading: Reading, background: list[str], items: list[str]) -> list[str]:
+    """Return those such as "Why did the native speaker leave?", which address no respondent."""
+    asked = {h: reading.table.question(h) for h in background if not reading.values(h).yes_or_no}
+    impersonal = [
+        heading
+        for heading, text in asked.items()
+        if len(headers.words(text)) > 4
+        and not (phrases.has_a_person(text) or phrases.addresses_the_rater(text))
+    ]
+    return may_be_rated(reading, impersonal, items)
+
+
 def cut_off(reading: Reading, items: list[str], background: set[str]) -> list[str]:
     """Return one or two at either end that questions about the respondent part from the rest."""
     columns = sorted([*items, *background], key=reading.table.position)

@@ -16,6 +16,7 @@ from ...tables import headers
 from .verdict import (
     AGREEING,
     ENOUGH_ROWS,
+    FINER,
     OTHER_SCALE,
     agree,
     is_far_above,
@@ -71,8 +72,10 @@ def find_raters(reading: Reading, pool: list[str], described: list[str]) -> Rate
             _ask_if_raters(reading, result.raters, why)
         elif not headed and (why := _unlike_raters(reading, result, pool, described)):
             _ask_if_raters(reading, result.raters, why)
+        # The commonest answer's count may seem to be on another scale.
+        for group in (pool, result.raters):
+            _check_not_votes(reading, group)
         _judge_each(reading, pool, result, chance)
-        _check_not_votes(reading, result.raters)
     return result
 
 
@@ -199,7 +202,7 @@ def _judge_each(reading: Reading, pool: list[str], result: RaterColumns, chance:
             doubtful.append(heading)
         elif verdict is True:
             raters.append(heading)
-        elif verdict is None or (verdict == OTHER_SCALE and heading in kin):
+        elif verdict is None or (verdict in (OTHER_SCALE, FINER) and heading in kin):
             doubtful.append(heading)
         else:
             result.others[heading] = str(verdict)

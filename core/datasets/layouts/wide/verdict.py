@@ -15,6 +15,7 @@ AGREEING = 0.3
 """A correlation only ever decides whether to ask. A rater who disagrees is still a rater."""
 ENOUGH_ROWS = 6
 OTHER_SCALE = "on another scale"
+FINER = "with decimals, unlike the raters"
 _ROWS_FOR_A_SHAPE = 10
 _ROWS_PAST_CHANCE = 20
 _UNLIKELY = 0.002
@@ -40,7 +41,7 @@ def verdict_on(
         return None if far and telling else True
     finer = not column.coarse and all(other.coarse for other in others)
     if not member and (far or (finer and column.decimals > 1)):
-        return OTHER_SCALE
+        return OTHER_SCALE if far else FINER
     r = correlation(column, others)
     unrelated = r is not None and r < AGREEING
     if _goes_beyond(column, others):
