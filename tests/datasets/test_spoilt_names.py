@@ -20,7 +20,7 @@ def rounded(i, who):
 SPOILT = {
     "dropped the last 0": long(item=lambda i, who: float(f"2.{i + 1}")),
     "rounded different ids": long(rater=rounded),
-    "counted one id up": long(rater=lambda i, who: f"S{RATERS.index(who) + i * (who == 'Fiz')}"),
+    "dragged one id": long(rater=lambda i, who: f"S{RATERS.index(who) + i * (who == 'Fiz')}"),
     "into the dates": long(
         item=lambda i, who: (
             f"2025-0{i // 2 + 1}-0{i % 2 + 1}" if who in LATE else f"{i // 2 + 1}/{i % 2 + 1}"
@@ -33,7 +33,7 @@ SPOILT = {
 @pytest.mark.parametrize("cause", SPOILT)
 def test_ids_that_may_be_spoilt_give_no_figure(cause):
     with pytest.raises(AmbiguousError, match=cause):
-        load(SPOILT[cause])
+        load(SPOILT[cause], scale=(1, 5))
     assert len(answers(SPOILT[cause])) == 1
 
 

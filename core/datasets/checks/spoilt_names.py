@@ -22,25 +22,26 @@ _FEWEST_DRAGGED = 8
 def check_names(reading: Reading) -> None:
     """Ask about the ids in a long table. What they once were cannot be worked out."""
     rater = reading.one(ColumnRole.RATER)
-    if reading.layout is not Layout.LONG or reading.options.scale or rater is None:
+    if reading.layout is not Layout.LONG or rater is None:
         return
     raters = reading.values(rater).codes
     items = item_codes(reading)
     again = pd.Series(combined(items, raters)).duplicated() & (not reading.options.keep_first)
     signs = {
         (rater, "rounded different ids to"): _rounded(reading.values(rater)),
-        (rater, "counted one id up to"): _dragged(reading.values(rater), items),
+        (rater, "dragged one id into the series"): _dragged(reading.values(rater), items),
     }
     for heading in [] if reading.all(*TEXTS) else reading.all(ColumnRole.ID):
         ids = reading.values(heading)
         signs[heading, "dropped the last 0 of an id to give"] = _cut_short(ids, again)
         signs[heading, "turned ids into the dates"] = _made_dates(ids, raters)
     for (heading, done), names in signs.items():
-        if names and heading not in reading.derived:
+        if names and heading not in reading.named | reading.derived:
+            roles = {"rater": [rater]} if heading == rater else {"id": reading.all(ColumnRole.ID)}
             reading.ask(
                 f"under {listed([heading])}, a spreadsheet seems to have {done} "
                 f"{listed(names, 3)}. If so, write the ids again, in cells formatted as text.",
-                [reading.as_they_are("The ids are right as they are")],
+                [reading.naming("The ids are right as they are", **roles)],
             )
 
 
