@@ -168,3 +168,12 @@ def test_results_that_were_sent_again_to_the_millisecond_count_once():
 def test_a_test_run_is_asked_about():
     rows = form(["Name", *TEXTS], lambda n: [RATERS[n], *BY_RATER[n]])
     assert_has_the_texts(answers([*rows, ["2024-05-02 09:00:00", "Proba 2", *[1] * 12]])[0])
+
+
+def test_an_id_that_was_logged_in_two_runs_is_asked_about():
+    rows = [["subject", "trial_index", "trial_type", "stimulus", "response"]]
+    for n, given in [*enumerate(BY_RATER), (2, BY_RATER[4][::-1])]:
+        rows += ([f"s{n}", i, "html-slider-response", TEXTS[i], given[i]] for i, _ in ITEMS)
+    one, two = answers(rows)
+    assert_has_the_texts(one)
+    assert len(two.ratings) == len(rows) - 1
