@@ -94,3 +94,10 @@ def test_a_rater_who_writes_more_than_a_number_is_not_dropped(place, shape):
         )
     with pytest.raises(InputError, match=RATERS[place]):
         load(rows)
+
+
+def test_rows_are_not_chosen_by_a_label_that_only_heads_its_group():
+    rows = [["type", *HEAD, *RATERS]]
+    rows += ([{0: "target", 8: "filler"}.get(i, ""), *sides, *RATINGS[i]] for i, sides in ITEMS)
+    with pytest.raises(InputError, match="only in the first row of each group"):
+        load(rows, where={"type": "target"})

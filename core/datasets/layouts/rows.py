@@ -1,6 +1,6 @@
 """The rows to read: those that the user asks for, less any totals under the table."""
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -27,6 +27,12 @@ def wanted_rows(table: Table, options: ReadOptions) -> Table:
     for name, values in options.where.items():
         heading, negated = table.find_condition(name)
         cells = table.column(heading)
+        if all(values) and vocabulary.names_a_kind(heading) and _heads_groups(cells):
+            raise InputError(
+                f"{table.name}: {listed([heading])} seems to be written only in the first row of "
+                "each group, so it cannot choose the rows.",
+                "Write it in every row.",
+            )
         named = {cell for value in values for cell in _meant(table, heading, value)}
         rows = [row for row, cell in enumerate(cells) if (cell in named) != negated]
         if not rows:
@@ -35,6 +41,14 @@ def wanted_rows(table: Table, options: ReadOptions) -> Table:
         notice = f"Only the rows where “{shortened(heading)}” is {which} were used"
         table = table.take(rows).noting(f"{notice} ({len(rows):,} of {len(cells):,}).", method=True)
     return table
+
+
+def _heads_groups(cells: list[str]) -> bool:
+    """Return whether each label stands once above empty cells, as merged cells are saved."""
+    labels = [cell for cell in cells if cell]
+    is_spaced = bool(cells[0]) and not any(map(all, pairwise(cells))) and not cells[-1]
+    is_each_once = 1 < len(set(labels)) == len(labels)
+    return is_spaced and is_each_once and not all(map(vocabulary.marks_no_item, labels))
 
 
 def _meant(table: Table, heading: str, value: str) -> list[str]:
