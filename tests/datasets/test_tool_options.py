@@ -298,13 +298,14 @@ def test_the_number_of_a_repeated_heading_is_no_part_of_its_sentence():
     assert [(pair.a.text, pair.b.text) for pair in second.pairs] == bare
 
 
+@pytest.mark.parametrize("saved_as", [int, float])
 @pytest.mark.parametrize("labels", [["1", "2", "3", "4", "5"], WORDS])
-def test_buttons_in_another_order_are_read_by_their_labels(labels):
+def test_buttons_in_another_order_are_read_by_their_labels(labels, saved_as):
     rows = [["trial_index", "trial_type", "stimulus", "response", "choices"]]
     for n, given in enumerate(BY_RATER):
         shown = labels[:: -1 if n % 2 else 1]
         for i, rating in enumerate(given):
-            pressed = shown.index(labels[rating - 1])
+            pressed = saved_as(shown.index(labels[rating - 1]))
             rows.append([i, "html-button-response", TEXTS[i], pressed, json.dumps(shown)])
     assert_has_the_texts(load(rows, labels=LABELS if labels == WORDS else {}))
 

@@ -217,8 +217,8 @@ def _labels(cell: str) -> list[str]:
 
 
 def _from_one(kind: str, cell: str) -> str:
-    counted = _FROM_ZERO.search(kind) and re.fullmatch(r"\d{1,3}", cell)
-    return str(int(cell) + 1) if counted else cell
+    counted = _FROM_ZERO.search(kind) and re.fullmatch(r"(\d{1,3})(\.0)?", cell)  # pandas adds .0.
+    return str(int(counted[1]) + 1) if counted else cell
 
 
 def _without_instructions(answers: list[TrialAnswer], shown: list[str]) -> list[TrialAnswer]:
