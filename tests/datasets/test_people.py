@@ -177,3 +177,13 @@ def test_an_id_that_was_logged_in_two_runs_is_asked_about():
     one, two = answers(rows)
     assert_has_the_texts(one)
     assert len(two.ratings) == len(rows) - 1
+
+
+def test_a_run_that_was_saved_twice_leaves_the_raters_their_ids():
+    rows = [["subject", "trial_index", "time_elapsed", "trial_type", "stimulus", "response"]]
+    for n, count in [(0, 5), *((n, 12) for n in PEOPLE)]:
+        kind, given = "html-slider-response", BY_RATER[n][:count]
+        rows += ([RATERS[n], i, 900 * i, kind, TEXTS[i], rating] for i, rating in enumerate(given))
+    dataset = load(rows)
+    assert_has_the_texts(dataset)
+    assert set(dataset.ratings["rater"]) == set(RATERS)

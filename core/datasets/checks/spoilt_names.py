@@ -56,7 +56,7 @@ def _rounded(raters: ColumnValues) -> list[str]:
 def _cut_short(ids: ColumnValues, again: "pd.Series[bool]") -> list[str]:
     """Return those such as 1.1 that their raters have twice, where 1.10 would follow 1.9."""
     shares = zip(ids.counts, again.groupby(ids.codes).mean(), strict=True)
-    twice = (name for name, share in shares if share >= 0.3 > again.mean())
+    twice = [name for name, share in shares if share >= 0.3] if again.mean() < 0.3 else []
     return [name for name in filter(_CUT_SHORT.fullmatch, twice) if f"{name[:-1]}9" in ids.counts]
 
 

@@ -10,6 +10,7 @@ from ...runtime.errors import InputError
 from ..evidence import phrases, vocabulary
 from ..evidence.values import SHORT_SCALE
 from ..tables import headers
+from ..tables.grid import check_extent
 from ..tables.numbers import is_missing, parse_number
 from ..tables.options import ColumnRole, Layout
 from ..tables.packed import without_markup
@@ -108,6 +109,7 @@ def with_typed_ids(table: Table, rater: str, typed: Iterable[tuple[str, str, str
                 answer.strip().lower()
             )
     runs = table.column(rater)
+    check_extent(len(runs), len(fields), table.name)
     return table.with_columns({n: [own.get(run, run) for run in runs] for n, own in fields.items()})
 
 

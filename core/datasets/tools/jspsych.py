@@ -132,16 +132,17 @@ def _with_participants(table: Table) -> tuple[Table, str]:
     indices = [parse_number(cell) or 0 for cell in table.column("trial_index")]
     starts = (int(index <= last) for index, last in zip(indices[1:], indices, strict=False))
     runs = list(map(str, accumulate(starts, initial=1)))
-    name = next((name for name in named if all(table.column(name))), None)
-    if name and not _a_few_came_twice(table.column(name), runs):
-        return table, name
     rows = list(zip(*table.columns, strict=True))
     again = saved_again(runs, rows) if "time_elapsed" in table.header else []
-    return table.with_columns({"run": runs}).without(again, "saved again further down"), "run"
+    by_run = table.with_columns({"run": runs}).without(again, "saved again further down")
+    name = next((name for name in named if all(table.column(name))), None)
+    if name and not _a_few_came_twice(by_run.column(name), by_run.column("run")):
+        return table, name
+    return by_run, "run"
 
 
 def _a_few_came_twice(ids: list[str], runs: list[str]) -> bool:
-    """Then the runs are the raters, so that the reader asks whether they are the same people."""
+    """Return whether a few ids have two runs. With runs as raters, the reader then asks."""
     people, count = len(set(ids)), len(set(runs))
     return len(set(zip(ids, runs, strict=True))) == count and 0 < 3 * (count - people) < people
 
