@@ -36,20 +36,16 @@ def check_people(reading: Reading) -> None:
     firsts = np.unique(raters, return_index=True)[1]
     taken = {rater, *reading.rated, *reading.all(ColumnRole.ID), *reading.named, *reading.derived}
     taken.update(h for h in reading.table.header if not is_survey and headers.key(h) in _A_NAME)
-    for heading in (h for h in reading.table.header if h not in taken):
-        is_headed = headers.find([heading], ColumnRole.RATER)
-        if vocabulary.names_a_person(heading):
-            values = reading.values(heading)
-            names = Counter(values.cells[n] for n in firsts if not is_missing(values.cells[n]))
-            again = names.total() - len(names)
-            is_personal = len(names) > (1 if is_headed and is_survey else 2 * again)
-            if (
-                again
-                and is_personal
-                and (is_survey or len(firsts) < len(signed))
-                and determines(raters, values.codes)
-            ):
-                _ask_who(reading, heading, names)
+    if not is_survey and len(firsts) == len(signed):
+        return
+    others = (heading for heading in reading.table.header if heading not in taken)
+    for heading in filter(vocabulary.names_a_person, others):
+        values, is_headed = reading.values(heading), headers.find([heading], ColumnRole.RATER)
+        names = Counter(values.cells[n] for n in firsts if not is_missing(values.cells[n]))
+        again = names.total() - len(names)
+        is_personal = len(names) > (1 if is_headed and is_survey else 2 * again)
+        if again and is_personal and determines(raters, values.codes):
+            _ask_who(reading, heading, names)
 
 
 def _ask_who(reading: Reading, heading: str, names: Counter[str]) -> None:

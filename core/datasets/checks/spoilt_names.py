@@ -26,14 +26,14 @@ def check_names(reading: Reading) -> None:
         return
     raters = reading.values(rater).codes
     items = item_codes(reading)
-    again = pd.Series(combined(items, raters)).duplicated() & (not reading.options.keep_first)
     signs = {
         (rater, "rounded different ids to"): _rounded(reading.values(rater)),
         (rater, "dragged one id into the series"): _dragged(reading.values(rater), items),
     }
     for heading in [] if reading.all(*TEXTS) else reading.all(ColumnRole.ID):
         ids = reading.values(heading)
-        signs[heading, "dropped the last 0 of an id to give"] = _cut_short(ids, again)
+        if not reading.options.keep_first:
+            signs[heading, "dropped the last 0 of an id to give"] = _cut_short(ids, items, raters)
         signs[heading, "turned ids into the dates"] = _made_dates(ids, raters)
     for (heading, done), names in signs.items():
         if names and heading not in reading.named | reading.derived:
@@ -53,8 +53,9 @@ def _rounded(raters: ColumnValues) -> list[str]:
     ]
 
 
-def _cut_short(ids: ColumnValues, again: "pd.Series[bool]") -> list[str]:
+def _cut_short(ids: ColumnValues, items: Codes, raters: Codes) -> list[str]:
     """Return those such as 1.1 that their raters have twice, where 1.10 would follow 1.9."""
+    again = pd.Series(combined(items, raters)).duplicated()
     shares = zip(ids.counts, again.groupby(ids.codes).mean(), strict=True)
     twice = [name for name, share in shares if share >= 0.3] if again.mean() < 0.3 else []
     return [name for name in filter(_CUT_SHORT.fullmatch, twice) if f"{name[:-1]}9" in ids.counts]

@@ -30,9 +30,10 @@ def join_spellings(reading: Reading, rater: str) -> None:
     if not (reading.options.scale or reading.is_named(ColumnRole.ID)):
         _join_if_rated_alike(reading, raters)
     _mend_garbled(reading, rater)
-    _join(reading, rater, _as_a_name, item_codes(reading))
+    items = item_codes(reading)
+    _join(reading, rater, _as_a_name, items)
     if not reading.is_named(ColumnRole.RATER):
-        _check_padded_names(reading, rater)
+        _check_padded_names(reading, rater, items)
 
 
 def _mend_garbled(reading: Reading, heading: str) -> None:
@@ -46,16 +47,19 @@ def _mend_garbled(reading: Reading, heading: str) -> None:
         clean = [cell for cell in cells if not _GARBLED.search(cell)]
         if len(clean) == 1 and sum(map(str.isalpha, letters)) > 2:
             right |= {cell: clean[0] for cell in cells if cell not in clean}
-    if two := next(iter(right.items()), None):
-        reading.notices.append(f"Took spellings such as {listed(map(shortened, two))} as one.")
+    if right:
         mended = [right.get(cell, cell) for cell in values.cells]
-        reading.replace_table(reading.table.with_columns({heading: mended}))
+        _respell(reading, heading, mended, next(iter(right.items())))
 
 
-def _check_padded_names(reading: Reading, rater: str) -> None:
+def _respell(reading: Reading, heading: str, cells: list[str], example: tuple[str, str]) -> None:
+    reading.notices.append(f"Took spellings such as {listed(map(shortened, example))} as one.")
+    reading.replace_table(reading.table.with_columns({heading: cells}))
+
+
+def _check_padded_names(reading: Reading, rater: str, items: Codes) -> None:
     """P1 and P01 may be one rater in two joined files, or the first rater of each."""
     names, same = reading.values(rater), _codes(reading, [rater], _as_a_code)
-    items = item_codes(reading)
     # Codes such as "aB3" and "Ab3" differ on purpose.
     is_padded = levels(same) < levels(_codes(reading, [rater], str.lower))
     if is_padded and levels(same, items) == levels(names.codes, items):
@@ -110,8 +114,7 @@ def _join(reading: Reading, heading: str, form: Callable[[str], str], other: Cod
     cells = pd.Series(values.cells, dtype=object)
     joined = cells.where(apart, cells.groupby(same).transform("first")).tolist()
     if two := next((two for two in zip(cells, joined, strict=True) if two[0] != two[1]), None):
-        reading.notices.append(f"Took spellings such as {listed(map(shortened, two))} as one.")
-        reading.replace_table(reading.table.with_columns({heading: joined}))
+        _respell(reading, heading, joined, two)
 
 
 def _join_if_rated_alike(reading: Reading, raters: Codes) -> None:

@@ -67,18 +67,18 @@ def find_items(reading: Reading) -> tuple[list[str], dict[str, str]]:
         main = _CODE if plain else _TEXT
         forms = {_TEXT: plain, main: [heading for heading in columns if heading not in plain]}
     items = [heading for heading in forms[main] if heading not in background]
-    strangers = odd_at_the_ends(reading, items) if main == _TEXT else []
-    items = [heading for heading in items if heading not in strangers]
-    doubtful = about_nobody(reading, [h for h in columns if h in background], items) * (
-        main == _TEXT
-    )
-    background.update(
-        heading
-        for heading in _without(strangers, may_be_rated(reading, strangers, items))
-        if vocabulary.may_be_background(reading.table.question(heading))
-    )
-    doubtful += [heading for heading in strangers if heading not in background]
-    doubtful += cut_off(reading, items, background) if main == _TEXT else []
+    doubtful = []
+    if main == _TEXT:
+        strangers = odd_at_the_ends(reading, items)
+        items = _without(items, strangers)
+        doubtful = about_nobody(reading, [h for h in columns if h in background], items)
+        background.update(
+            heading
+            for heading in _without(strangers, may_be_rated(reading, strangers, items))
+            if vocabulary.may_be_background(reading.table.question(heading))
+        )
+        doubtful += [heading for heading in strangers if heading not in background]
+        doubtful += cut_off(reading, items, background)
     doubtful += unlike_the_rest(reading, items, are_pairs=main == _PAIR)
     doubtful += _odd_ones(reading, items, [h for h in forms[main] if h in background], main)
     doubtful = list(dict.fromkeys(doubtful + _in_the_midst(reading, items, background, main)))

@@ -10,7 +10,7 @@ from ....display.phrasing import listed, shortened
 from ...evidence import vocabulary
 from ...evidence.items import are_anonymous, item_codes, only_where, pair_codes
 from ...evidence.reading import SIDES, TEXTS, Reading
-from ...evidence.values import ColumnValues, correlation, determines, levels
+from ...evidence.values import ColumnValues, determines, levels
 from ...questions import Alternative
 from ...tables import headers
 from ...tables.options import ColumnRole
@@ -18,7 +18,7 @@ from ..lists import names_ratings
 from ..trials import note_fillers, sort_out_rows
 from .means import find_mean, with_their_spread
 from .raters import RaterColumns, find_raters, series
-from .verdict import AGREEING, agree, is_like_a_rater
+from .verdict import agree, follows_closely, is_like_a_rater
 
 _INITIALS = 3
 _NOT_RATERS = "Not taken as raters:"
@@ -242,8 +242,8 @@ def _writes_points(reading: Reading, heading: str, points: set[str], raters: lis
     numbers = {cell: re.findall(r"\d+", cell[:30]) for cell in values.counts}
     firsts = [own[0] if own and own[0] in points else "" for own in map(numbers.get, values.cells)]
     first = ColumnValues(firsts, (), {})
-    r = correlation(first, list(map(reading.values, raters[:8])))
-    return first.filled >= 0.8 * values.filled and len(first.counts) > 3 and (r or 0) > 2 * AGREEING
+    is_graded = first.filled >= 0.8 * values.filled and len(first.counts) > 3
+    return is_graded and follows_closely(reading, first, raters)
 
 
 def _heading_for_several(reading: Reading, numeric: list[str]) -> list[str]:

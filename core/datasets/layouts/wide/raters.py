@@ -72,9 +72,9 @@ def find_raters(reading: Reading, pool: list[str], described: list[str]) -> Rate
             _ask_if_raters(reading, result.raters, why)
         elif not headed and (why := _unlike_raters(reading, result, pool, described)):
             _ask_if_raters(reading, result.raters, why)
-        # The commonest answer's count may seem to be on another scale.
-        for group in (pool, result.raters):
-            _check_not_votes(reading, group)
+        if pool != result.raters:  # The commonest answer's count may seem on another scale.
+            _check_not_votes(reading, pool)
+        _check_not_votes(reading, result.raters)
         _judge_each(reading, pool, result, chance)
     return result
 

@@ -79,7 +79,12 @@ def is_like_a_rater(reading: Reading, heading: str, raters: Sequence[str]) -> bo
     if not column.coarse or np.unique(column.given).size < 4:
         return False
     is_apart = any(is_far_above(column, other) for other in others)
-    return not is_apart and (correlation(column, others) or 0) > 2 * AGREEING
+    return not is_apart and follows_closely(reading, column, raters)
+
+
+def follows_closely(reading: Reading, column: ColumnValues, raters: Sequence[str]) -> bool:
+    """Return whether a column goes with the raters' mean too well to be passed over."""
+    return (correlation(column, list(map(reading.values, raters[:8]))) or 0) > 2 * AGREEING
 
 
 def is_far_above(high: ColumnValues, low: ColumnValues) -> bool:
