@@ -31,6 +31,8 @@ COMMANDS = (
 
 The first line of its docstring is its summary in `parella --help`.
 """
+_SCORING = ("evaluate", "report", "score")
+"""Commands that make and drop many large arrays, and then end."""
 
 
 def build(names: Sequence[str] = COMMANDS) -> typer.Typer:
@@ -76,6 +78,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     given = list(sys.argv[1:] if arguments is None else arguments)
     # Importing only the command asked for keeps the others' libraries out of its start-up.
     names = [word for word in given if word in COMMANDS][:1]
+    if names and names[0] in _SCORING:
+        settings.reuse_freed_memory()
     try:
         build(names)(given, prog_name="parella")
     except ParellaError as error:

@@ -16,7 +16,6 @@ from ..spaces.space import Space
 from .sums import class_sums
 
 Value = TypeVar("Value", bound=np.generic)
-_ABOVE_ZERO = np.nextafter(0.0, 1.0)
 
 
 def paradigmatic_class(space: Space, vectors: csr_array, slots: Longs) -> csr_array:
@@ -59,18 +58,14 @@ def contextualize(vectors: csr_array, preferences: csr_array, cut: int = 0) -> c
 
 def strongest(vectors: csr_array, count: int) -> csr_array:
     """Return each row cut to its `count` strongest contexts. Of equals, the first stay."""
-    sizes = np.diff(vectors.indptr)
-    weakest = np.zeros(len(sizes))
-    for row in np.flatnonzero(sizes > count).tolist():
-        values = vectors.data[vectors.indptr[row] : vectors.indptr[row + 1]]
-        weakest[row] = np.partition(values, -count)[-count]
-    kept = keep(vectors, vectors.data >= spread(np.maximum(weakest, _ABOVE_ZERO), vectors))
-    spare = np.diff(kept.indptr) - count
-    cells = np.ones(kept.nnz, dtype=bool)
-    for row in np.flatnonzero(spare > 0).tolist():
-        start, end = kept.indptr[row : row + 2]
-        cells[start + np.flatnonzero(kept.data[start:end] == weakest[row])[-spare[row] :]] = False
-    return keep(kept, cells)
+    vectors = keep(vectors, vectors.data > 0)
+    cells, starts = np.ones(vectors.nnz, dtype=bool), vectors.indptr.tolist()
+    for row in np.flatnonzero(np.diff(vectors.indptr) > count).tolist():
+        values, kept = (each[starts[row] : starts[row + 1]] for each in (vectors.data, cells))
+        weakest = np.partition(values, -count)[-count]
+        if spare := np.count_nonzero(np.greater_equal(values, weakest, out=kept)) - count:
+            kept[np.flatnonzero(values == weakest)[-spare:]] = False
+    return keep(vectors, cells)
 
 
 def unit(vectors: csr_array) -> csr_array:

@@ -7,6 +7,7 @@ senses that are asked for, each once, and all those of one depth together.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -64,7 +65,7 @@ class Preference(NamedTuple):
     of_head: bool
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)  # A frozen one takes several times as long to create.
 class Sense:
     """A word out of context, or the sense `before` after one more preference has acted on it."""
 
@@ -82,25 +83,23 @@ class Composer:
     def __init__(self, space: Space, settings: CompositionSettings) -> None:
         self.space = space
         self.settings = settings
-        self._senses: dict[Word | tuple[Sense, Preference, bool], Sense] = {}
+        self._first_sense, self._linked = cache(Sense), cache(_linked)
         self._composed: dict[tuple[Tree, Direction], list[Sense]] = {}
         self._blocks = [csr_array((0, len(space.contexts)))]
         self._rows: dict[Sense, tuple[int, int]] = {}
         """Each computed sense's block, and its row there."""
 
     def out_of_context(self, tree: Tree) -> list[Sense]:
-        return [self._senses.get(word) or self._first_sense(word) for word in tree.words]
+        return list(map(self._first_sense, tree.words))
 
     def senses(self, tree: Tree, direction: Direction) -> list[Sense]:
         """Return each word's sense once every dependency has been applied, in one direction."""
-        if (tree, direction) in self._composed:
-            return self._composed[tree, direction]
+        if senses := self._composed.get((tree, direction)):
+            return senses
         senses, backs_off = self.out_of_context(tree), tree.is_open
         for head, relation, dependent in tree.in_order(direction):
-            on_head = Preference(senses[dependent], relation, of_head=True)
-            on_dependent = Preference(senses[head], relation, of_head=False)
-            senses[head] = self._next_sense(senses[head], on_head, backs_off)
-            senses[dependent] = self._next_sense(senses[dependent], on_dependent, backs_off)
+            link = senses[head], relation, senses[dependent], backs_off
+            senses[head], senses[dependent] = self._linked(*link)
         self._composed[tree, direction] = senses
         return senses
 
@@ -123,7 +122,8 @@ class Composer:
         linked = self.vectors(sources)
         if self.settings.theta:
             linked = linked.multiply(self._static_of(sources) > self.settings.theta)
-        slots = np.array([self._slot(preference) for preference in preferences])
+        slot = cache(self._slot)
+        slots = np.array([slot(relation, of_head) for _, relation, of_head in preferences])
         classes = paradigmatic_class(self.space, linked, slots)
         return without(classes, self.settings.without_members)
 
@@ -144,7 +144,8 @@ class Composer:
         source, relation, of_head = preference
         members = self.classes([preference]).indices
         links = self._static_of([source])
-        links = keep(links, self.space.contexts.slots[links.indices] == self._slot(preference))
+        slot = self._slot(relation, of_head)
+        links = keep(links, self.space.contexts.slots[links.indices] == slot)
         association = links.data[np.isin(self.space.contexts.words[links.indices], members)]
         return ParadigmaticClass(
             source.word, relation, of_head, members, association, self._static(members.tolist())
@@ -152,9 +153,11 @@ class Composer:
 
     def _contextualize(self, senses: Sequence[Sense]) -> csr_array:
         wanted = [sense.preference for sense in senses if sense.preference]
-        # Many sentences share a noun, and so its preference.
-        distinct = {preference: row for row, preference in enumerate(dict.fromkeys(wanted))}
-        classes = self.classes(list(distinct))
+        # Many sentences share a preference, and those of one word share members, which then stay
+        # in the processor's cache.
+        by_word = sorted(dict.fromkeys(wanted), key=lambda preference: preference.source.word)
+        distinct = {preference: row for row, preference in enumerate(by_word)}
+        classes = self.classes(by_word)
         static = self.space.vectors
         if self.settings.contexts_per_word:
             members = np.unique(classes.indices)
@@ -181,8 +184,8 @@ class Composer:
     def _static_of(self, senses: Sequence[Sense]) -> csr_array:
         return self._static([self.space.words.find(sense.word) for sense in senses])
 
-    def _slot(self, preference: Preference) -> int:
-        start, end = self.space.contexts.span(preference.relation, preference.of_head)
+    def _slot(self, relation: str, of_head: bool) -> int:
+        start, end = self.space.contexts.span(relation, of_head)
         return int(self.space.contexts.slots[start]) if start < end else -1
 
     def _missing(self, senses: Sequence[Sense]) -> list[Sense]:
@@ -197,12 +200,11 @@ class Composer:
                     waiting += [sense.before, sense.preference.source]
         return sorted(missing, key=lambda sense: sense.depth)
 
-    def _first_sense(self, word: Word) -> Sense:
-        return self._senses.setdefault(word, Sense(word))
 
-    def _next_sense(self, before: Sense, preference: Preference, backs_off: bool) -> Sense:
-        key = (before, preference, backs_off)
-        if key not in self._senses:
-            depth = max(before.depth, preference.source.depth) + 1
-            self._senses[key] = Sense(before.word, before, preference, depth, backs_off)
-        return self._senses[key]
+def _linked(head: Sense, relation: str, dependent: Sense, backs_off: bool) -> tuple[Sense, Sense]:
+    """Return the senses of a head and its dependent once each has acted on the other."""
+    depth = max(head.depth, dependent.depth) + 1
+    return (
+        Sense(head.word, head, Preference(dependent, relation, True), depth, backs_off),
+        Sense(dependent.word, dependent, Preference(head, relation, False), depth, backs_off),
+    )

@@ -69,7 +69,7 @@ class Method(ABC):
     direction: Direction | None = None
 
     def applies(self, pair: TreePair) -> bool:
-        return all(self.positions(tree) for tree in pair)
+        return all(map(self.positions, pair))
 
     @abstractmethod
     def compare(self, composer: Composer, pairs: Sequence[TreePair]) -> Similarity:
@@ -84,7 +84,7 @@ class Method(ABC):
 
     def order(self, tree: Tree) -> dict[Dependency, int]:
         """Return the dependencies that it applies, each with the number of its step."""
-        ordered = tree.in_order(self.direction) if self.direction else []
+        ordered = tree.in_order(self.direction) if self.direction else ()
         return {link: number for number, link in enumerate(ordered, 1)}
 
     def used(self, tree: Tree) -> set[int]:

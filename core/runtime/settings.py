@@ -1,6 +1,8 @@
 """Where things are. Read from the environment at each call, so a notebook can change them."""
 
+import ctypes
 import os
+import platform
 from functools import cache
 from pathlib import Path
 
@@ -78,3 +80,11 @@ def rest_idle_threads() -> None:
     They would take a core from the raters. It has no effect on a numpy that is already imported.
     """
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+
+
+def reuse_freed_memory() -> None:
+    """Keep freed arrays for the next ones. Linux would take each back, and clear it again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**28)
+        ctypes.CDLL(None).mallopt(mmap_threshold, 2**25)

@@ -42,15 +42,9 @@ class Tree:
     target: int | None = None
     """The word that is being judged, in a set that names one."""
 
-    def in_order(self, direction: Direction) -> list[Dependency]:
+    def in_order(self, direction: Direction) -> tuple[Dependency, ...]:
         """Return the dependencies as a reader completes them: (5) and (6) in the paper."""
-        sign = 1 if direction == "l2r" else -1
-
-        def completed(dependency: Dependency) -> tuple[int, int]:
-            first, last = sorted((sign * dependency.head, sign * dependency.dependent))
-            return last, last - first
-
-        return sorted(self.dependencies, key=completed)
+        return _in_order(self.dependencies, direction)
 
     @property
     def verb(self) -> int | None:
@@ -58,14 +52,7 @@ class Tree:
 
     def argument(self, relation: str) -> int | None:
         """Return the position of the root's first dependent under a relation."""
-        return min(
-            (
-                d.dependent
-                for d in self.dependencies
-                if (d.head, d.relation) == (self.root, relation)
-            ),
-            default=None,
-        )
+        return _argument(self.dependencies, self.root, relation)
 
     def counterpart(self, other: "Tree", position: int) -> int:
         """Return the word here that is most like one of another tree, in part, lemma and tag."""
@@ -104,6 +91,24 @@ def from_pattern(lemmas: Sequence[str], pattern: str) -> Tree:
         if letter != "P"
     ]
     return Tree(tuple(words), dependencies, root)
+
+
+# A set's thousands of trees have few shapes, and each variant asks every tree.
+@lru_cache(maxsize=1024)
+def _in_order(links: tuple[Dependency, ...], direction: Direction) -> tuple[Dependency, ...]:
+    sign = 1 if direction == "l2r" else -1
+
+    def completed(dependency: Dependency) -> tuple[int, int]:
+        first, last = sorted((sign * dependency.head, sign * dependency.dependent))
+        return last, last - first
+
+    return tuple(sorted(links, key=completed))
+
+
+@lru_cache(maxsize=1024)
+def _argument(links: tuple[Dependency, ...], head: int | None, relation: str) -> int | None:
+    own = (link.dependent for link in links if (link.head, link.relation) == (head, relation))
+    return min(own, default=None)
 
 
 @cache
