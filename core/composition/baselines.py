@@ -10,11 +10,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from ..runtime.arrays import Longs
 from ..sentences.tree import Tree
 from ..spaces.space import Space, kept_with_space
 from .equations import is_empty, keep, unit
 from .incremental import Composer
 from .similarity import Method, Similarity, TreePair, by_side, cosine
+
+_PAIRS_AT_ONCE = 250
+"""A sentence's vector is long, and those of a whole set would take more memory than the space."""
 
 
 @dataclass(frozen=True)
@@ -33,12 +37,17 @@ class Pooled(Method):
         starts = np.cumsum([0, *(len(tree.words) for tree in trees)], dtype=np.int32)
         known = ~is_empty(words)[rows] * 1.0
         sentences = csr_array((known, rows, starts), (len(trees), len(distinct)))
-        # A side at a time, as parting the sentences' long vectors afterwards would copy them.
-        a, b = (
-            unit(_products(side, words) if self.multiplies else side @ words)
-            for side in (sentences[:count], sentences[count:])
-        )
-        return cosine(a, b)
+        if self.multiplies:
+            words.sort_indices()
+
+        def vectors(rows: Longs) -> csr_array:
+            own = sentences[rows]
+            return unit(_products(own, words) if self.multiplies else own @ words)
+
+        blocks = np.array_split(np.arange(count), count // _PAIRS_AT_ONCE + 1)
+        parts = [cosine(vectors(rows), vectors(rows + count)) for rows in blocks]
+        contributions = vstack([part.contributions for part in parts], format="csr")
+        return Similarity(contributions, np.concatenate([part.scored for part in parts]))
 
     def describe(self, space: Space, column: int, mark: Callable[[str], str] = str) -> str:
         return f"linked to {mark(space.words.lemmas[column])}"
@@ -46,7 +55,6 @@ class Pooled(Method):
 
 def _products(sentences: csr_array, words: csr_array) -> csr_array:
     """Return the component-wise product of each sentence's known words."""
-    words.sort_indices()
     known = keep(sentences, sentences.data > 0)
     sizes, starts = np.diff(known.indptr), known.indptr[:-1]
     going, ended = np.flatnonzero(sizes), [np.flatnonzero(sizes == 0)]

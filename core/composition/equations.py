@@ -46,9 +46,11 @@ def selectional_preference(
 def contextualize(vectors: csr_array, preferences: csr_array, cut: int = 0) -> csr_array:
     """Return a word's vector ⊙ the other word's selectional preference: equations 3 and 4.
 
-    The preferences are given in the vectors' own cells. A `cut` keeps only so many contexts.
+    The preferences are given in the vectors' own cells, and are overwritten. A `cut` keeps only
+    so many contexts.
     """
-    product = with_values(vectors, vectors.data * preferences.data)
+    product = preferences
+    product.data *= vectors.data
     if cut:
         return strongest(product, cut)
     product.indices, product.indptr = product.indices.copy(), product.indptr.copy()

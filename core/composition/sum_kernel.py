@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from ..runtime.arrays import Floats, Longs
 from ..runtime.compiled import compiled
 
-_Indices = npt.NDArray[np.uint32]
+_Indices = npt.NDArray[np.unsignedinteger]
 """Unsigned indices spare a check for each."""
 _Rows = tuple[_Indices, _Indices, Floats]
 """A sparse matrix's row starts, columns and values."""
@@ -38,8 +38,9 @@ def class_products(
     classes: csr_array, static: csr_array, at: csr_array, class_of: Longs, row_of: Longs
 ) -> tuple[Floats, Floats]:
     """Return what `sums.class_products` does."""
-    members = np.flatnonzero(np.bincount(classes.indices))
-    turned = _turned(classes[:, members]), _turned(static[members]), _turned(at)
+    by_member = _turned(classes, np.arange(classes.shape[0]))
+    members = np.flatnonzero(np.diff(by_member[0]))
+    turned = by_member, _turned(static, members), _turned(at, np.arange(at.shape[0]))
     edges, order = _grouped(row_of, at.shape[0])
     products, (total, squares) = np.zeros(len(order)), np.zeros((2, classes.shape[0]))
     requests = edges, class_of[order].astype(np.uint32)
@@ -59,8 +60,31 @@ def _rows(matrix: csr_array) -> _Rows:
     return starts.view(np.uint32), columns.view(np.uint32), matrix.data
 
 
-def _turned(matrix: csr_array) -> _Rows:
-    return _rows(matrix.T.tocsr())
+def _turned(matrix: csr_array, rows: Longs) -> _Rows:
+    """Return some rows by column, without the copy of them that scipy would make first."""
+    given, ends = _rows(matrix), np.zeros(matrix.shape[1] + 1, np.uint32)
+    cells = int(np.diff(matrix.indptr)[rows].sum())
+    # The loops wait for memory, so two bytes less for each cell save a tenth of their time.
+    numbers = np.empty(cells, np.uint16 if matrix.shape[0] <= 2**16 else np.uint32)
+    turned = ends, numbers, np.empty(cells)
+    _turn(given, rows, turned)
+    return turned
+
+
+@compiled
+def _turn(given: _Rows, rows: Longs, turned: _Rows) -> None:
+    """Count each column's cells, and then fill each column from its end back to its start."""
+    (starts, columns, values), (ends, turned_rows, turned_values) = given, turned
+    for row in rows:
+        for cell in range(starts[row], starts[row + 1]):
+            ends[columns[cell]] += 1
+    for column in range(1, len(ends)):
+        ends[column] += ends[column - 1]
+    for row in rows[::-1]:
+        for cell in range(starts[row], starts[row + 1]):
+            ends[columns[cell]] -= 1
+            place = ends[columns[cell]]
+            turned_rows[place], turned_values[place] = row, values[cell]
 
 
 @compiled

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,7 @@ class Groups:
     names: tuple[str, ...]
     """For each pair, the name of its group."""
 
-    @property
+    @cached_property
     def numbers(self) -> Integers:
         return np.unique(self.names, return_inverse=True)[1]
 
@@ -59,14 +59,12 @@ def natural_groups(pairs: Sequence[Pair]) -> Groups:
 
 def overlap(pairs: Sequence[Pair], groups: Groups) -> str:
     """Return how many pairs share a verb or a sentence with another group, in words; else ""."""
-    holders = defaultdict(set)
-    for pair, group in zip(pairs, groups.names, strict=True):
-        for tie in _ties(pair):
+    holders, ties = defaultdict(set), list(map(_ties, pairs))
+    for own, group in zip(ties, groups.names, strict=True):
+        for tie in own:
             holders[tie].add(group)
     shared = Counter(
-        kind
-        for pair in pairs
-        for kind in {tie.split()[0] for tie in _ties(pair) if len(holders[tie]) > 1}
+        kind for own in ties for kind in {tie.split()[0] for tie in own if len(holders[tie]) > 1}
     )
     counts = " and ".join(
         f"{shared[kind]:,} share a {kind}"

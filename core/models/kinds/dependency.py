@@ -161,9 +161,8 @@ class DependencyModel(Model):
         unknown = unknown_words(space, (tree for pair in trees for tree in pair))
         named = listed((f"{lemma} ({TAG_NAMES[tag]})" for lemma, tag in unknown), 20, "{}")
         parsed = sum("parser" in (a.by, b.by) for a, b in analyses)
-        lexicon = registry.load_lexicon(self.name)
-        parser = self.chosen.get("parser", lexicon.parser).partition(":")
-        language = language_notice(lexicon, Dataset("", tuple(pairs)))
+        parser = self.chosen.get("parser", space.lexicon.parser).partition(":")
+        language = language_notice(space.lexicon, Dataset("", tuple(pairs)))
         outside = listed(
             dict.fromkeys(
                 side.target
@@ -214,7 +213,7 @@ class DependencyModel(Model):
     def _analyse(
         self, pairs: Sequence[Pair], progress: Progress = silent
     ) -> list[tuple[Analysis, Analysis]]:
-        lexicon = registry.load_lexicon(self.name)
+        lexicon = registry.load_space(self.name).lexicon
         analyses = analyse_pairs(pairs, lexicon, self.chosen.get("parser", ""), progress)
         return [
             (with_target(a, pair.a), with_target(b, pair.b))
