@@ -13,8 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..corpus.dependencies import Dependency
-from ..corpus.relations import Word
+from ..corpus.relations import Dependency, Word
 from ..runtime.arrays import Floats
 from ..sentences.tree import Tree
 from ..spaces.space import Space

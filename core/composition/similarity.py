@@ -8,8 +8,7 @@ import numpy as np
 import numpy.typing as npt
 from scipy.sparse import csr_array
 
-from ..corpus.dependencies import Dependency
-from ..corpus.relations import Word, describe
+from ..corpus.relations import Dependency, Word, describe
 from ..runtime.arrays import Floats
 from ..sentences.tree import Direction, Tree
 from ..spaces.space import Space

@@ -65,8 +65,8 @@ def _turned(matrix: csr_array, rows: Longs) -> _Rows:
     given, ends = _rows(matrix), np.zeros(matrix.shape[1] + 1, np.uint32)
     cells = int(np.diff(matrix.indptr)[rows].sum())
     # The loops wait for memory, so two bytes less for each cell save a tenth of their time.
-    numbers = np.empty(cells, np.uint16 if matrix.shape[0] <= 2**16 else np.uint32)
-    turned = ends, numbers, np.empty(cells)
+    number: type[np.unsignedinteger] = np.uint16 if matrix.shape[0] <= 2**16 else np.uint32
+    turned = ends, np.empty(cells, number), np.empty(cells)
     _turn(given, rows, turned)
     return turned
 

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from typing import TYPE_CHECKING
 
-import polars as pl
+if TYPE_CHECKING:
+    from polars import DataFrame
 
 _TURKIC = re.compile(r"(tr|tur|az|aze)([-_]|$)")
 
@@ -15,8 +17,10 @@ def lower(text: str, language: str) -> str:
     return unicodedata.normalize("NFC", text.lower())
 
 
-def with_lower_i(tokens: pl.DataFrame, language: str, *columns: str) -> pl.DataFrame:
+def with_lower_i(tokens: "DataFrame", language: str, *columns: str) -> "DataFrame":
     """Return the tokens with a Turkic language's İ and I lowered. The rest needs no language."""
     if not _TURKIC.match(language):
         return tokens
-    return tokens.with_columns(pl.col(columns).str.replace_many(["İ", "I"], ["i", "ı"]))
+    return tokens.with_columns(
+        tokens[name].str.replace_many(["İ", "I"], ["i", "ı"]) for name in columns
+    )

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -12,30 +11,13 @@ from ..runtime.arrays import Longs
 from ..runtime.errors import InputError
 from .blocks import COLUMNS, Block, count_lines
 from .codes import distinct, names_of
-from .relations import CONTENT_TAGS
+from .relations import CONTENT_TAGS, Token
 
 _USED = ("ID", "FORM", "LEMMA", "UPOS", "HEAD", "DEPREL", "MISC")
 _NEEDED = ("ID", "FORM", "UPOS")
 _SENTENCE = (pl.col("id") == 1).cum_sum().cast(pl.Int64) - 1
 _PADDING = " \ufeff\x1a\xa0"
 _RANGE_OR_EMPTY_NODE = r"^[0-9]{1,9}[-.][0-9]{1,9}$"
-
-
-@dataclass(frozen=True)
-class Token:
-    """A syntactic word. `head` counts from 1, is 0 at the root, and `None` if nothing is parsed.
-
-    Where several words are written as one (*do* for *de o*), `multiword` is that spelling on the
-    first of them, and empty on the others.
-    """
-
-    form: str
-    lemma: str
-    upos: str
-    head: int | None
-    deprel: str
-    multiword: str | None = None
-    space_after: bool = True
 
 
 def read_tokens(block: Block, extra: Sequence[str] = ()) -> pl.DataFrame:

@@ -5,7 +5,6 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -13,37 +12,17 @@ import polars as pl
 from ..runtime.arrays import Flags, Longs
 from . import relations, sud
 from .codes import names_of
-from .conllu import Token, frame_of, head_rows
-from .relations import CONTENT_TAGS, PREPOSITION
+from .conllu import frame_of, head_rows
+from .relations import CONTENT_TAGS, PREPOSITION, Dependency, Token, relation_of
 
-_LABELS = {
-    relations.SUBJECT: ("nsubj", "obl:agent", "nmod:agent"),
-    relations.OBJECT: ("obj", "dobj", "nsubj:pass", "nsubjpass"),
-    relations.INDIRECT_OBJECT: ("iobj", "dative"),
-    relations.ADJECTIVE: ("amod",),
-    relations.ADVERB: ("advmod",),
-    relations.COMPOUND: ("compound",),
-    relations.NOUN_MODIFIER: ("nmod", "obl", "poss", "npadvmod"),
-    relations.CONJUNCT: ("conj",),
-    relations.COMPLEMENT: ("xcomp", "acomp", "attr", "oprd"),
-}
-_RELATIONS = {label: relation for relation, labels in _LABELS.items() for label in labels}
 _NOT_COUNTED = """acl advcl appos aux case cc ccomp clf cop csubj dep det discourse dislocated expl
     fixed flat goeswith list mark nummod orphan parataxis punct reparandum root vocative
     auxpass csubjpass foreign mwe name neg remnant
     ROOT agent intj meta pcomp pobj preconj predet prep prt quantmod relcl"""
 """The other labels of UD v2, of UD v1 and of spaCy's English models."""
-_KNOWN = {*_RELATIONS, *_NOT_COUNTED.split(), *sud.LABELS}
+_KNOWN = {*relations.COUNTED_LABELS, *_NOT_COUNTED.split(), *sud.LABELS}
 _PASSIVE = ("nsubj:pass", "nsubjpass", "aux:pass", "auxpass")
 _AGENT_PREPOSITIONS = ("by", "por", "par")
-
-
-class Dependency(NamedTuple):
-    """`head` and `dependent` are positions in the sentence, from 0."""
-
-    head: int
-    relation: str
-    dependent: int
 
 
 def dependencies_of(sentences: Sequence[Sequence[Token]]) -> list[tuple[Dependency, ...]]:
@@ -79,11 +58,6 @@ def unknown_labels(words: pl.DataFrame) -> Counter[str]:
     """Return how often each label that is of no known scheme occurs, but for those of roots."""
     counts = words.select(pl.col("deprel").filter(pl.col("head") > 0)).to_series().value_counts()
     return Counter({name: n for name, n in counts.rows() if not is_known_label(name)})
-
-
-def relation_of(label: str) -> str:
-    """Return the relation under which a label counts, or "". A subtype may count as its type."""
-    return _RELATIONS.get(label) or _RELATIONS.get(label.partition(":")[0], "")
 
 
 def is_known_label(label: str) -> bool:

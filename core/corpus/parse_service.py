@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from ..runtime.progress import Progress, silent
 from ..runtime.worker import Worker
-from .conllu import Token
-from .dependencies import Dependency, dependencies_of
 from .parsers import load_parser, parser_fingerprint
+from .relations import Dependency, Token
 
 _TEXTS_AT_ONCE = 200
 """A typed sentence waits for no more than this many of another visitor's."""
@@ -51,6 +50,8 @@ def parse_texts(spec: str, texts: Sequence[str], progress: Progress = silent) ->
 
 
 def _parse(spec: str, texts: Sequence[str]) -> list[Parse]:
+    from .dependencies import dependencies_of
+
     parsed = load_parser(spec).parse_each(texts)
     links = iter(dependencies_of([tokens for sentences in parsed for tokens in sentences]))
     return [tuple(ParsedSentence(tokens, next(links)) for tokens in each) for each in parsed]

@@ -17,10 +17,8 @@ from ..display.phrasing import listed
 from ..runtime import settings
 from ..runtime.errors import InputError, UnavailableError
 from ..runtime.files import content_digest, digest
-from .blocks import Block
-from .conllu import Token, read_tokens, sentences
-from .dependencies import is_known_label
 from .language import LANGUAGES, base_code
+from .relations import Token
 
 Annotate = Callable[[Sequence[str]], list[str]]
 """From paragraphs to the CoNLL-U of each."""
@@ -49,6 +47,9 @@ class Parser:
         if self._parse:
             with self._turn:
                 return self._parse(list(map(_tidy, texts)))
+        from .blocks import Block
+        from .conllu import read_tokens, sentences
+
         parsed = self._each(texts)
         every = iter(
             sentences(read_tokens(Block("The parser's output", 1, "".join(parsed).encode())))
@@ -164,6 +165,8 @@ def _spacy(spacy: Any, model: str) -> Annotate:
         raise InputError(
             f"The spaCy pipeline {model} has no parser.", "Use one such as en_core_web_sm."
         )
+    from .dependencies import is_known_label
+
     labels = pipeline.get_pipe("parser").labels
     unknown = [label for label in labels if not is_known_label(label)]
     if len(unknown) > len(labels) / 2:

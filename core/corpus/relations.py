@@ -1,6 +1,7 @@
 """The one set of words, relations and contexts that every annotation scheme is brought to."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 NOUN, VERB, ADJ, ADV = "NOUN", "VERB", "ADJ", "ADV"
@@ -25,6 +26,44 @@ CONJUNCT = "conj"
 COMPLEMENT = "xcomp"
 PREPOSITION = "prep:"
 """Begins the name of a prepositional link, such as `prep:in`."""
+
+_LABELS = {
+    SUBJECT: ("nsubj", "obl:agent", "nmod:agent"),
+    OBJECT: ("obj", "dobj", "nsubj:pass", "nsubjpass"),
+    INDIRECT_OBJECT: ("iobj", "dative"),
+    ADJECTIVE: ("amod",),
+    ADVERB: ("advmod",),
+    COMPOUND: ("compound",),
+    NOUN_MODIFIER: ("nmod", "obl", "poss", "npadvmod"),
+    CONJUNCT: ("conj",),
+    COMPLEMENT: ("xcomp", "acomp", "attr", "oprd"),
+}
+COUNTED_LABELS = {label: relation for relation, labels in _LABELS.items() for label in labels}
+
+
+@dataclass(frozen=True)
+class Token:
+    """A syntactic word. `head` counts from 1, is 0 at the root, and `None` if nothing is parsed.
+
+    Where several words are written as one (*do* for *de o*), `multiword` is that spelling on the
+    first of them, and empty on the others.
+    """
+
+    form: str
+    lemma: str
+    upos: str
+    head: int | None
+    deprel: str
+    multiword: str | None = None
+    space_after: bool = True
+
+
+class Dependency(NamedTuple):
+    """`head` and `dependent` are positions in the sentence, from 0."""
+
+    head: int
+    relation: str
+    dependent: int
 
 
 class Word(NamedTuple):
@@ -70,6 +109,11 @@ _WORDINGS = {
 
 
 RELATION_NAMES = {relation: wording.name for relation, wording in _WORDINGS.items()}
+
+
+def relation_of(label: str) -> str:
+    """Return the relation under which a label counts, or "". A subtype may count as its type."""
+    return COUNTED_LABELS.get(label) or COUNTED_LABELS.get(label.partition(":")[0], "")
 
 
 def named_relation(name: str) -> str:

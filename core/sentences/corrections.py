@@ -6,8 +6,17 @@ from dataclasses import dataclass
 
 from ..corpus import relations
 from ..corpus.casing import lower
-from ..corpus.dependencies import Dependency, relation_of
-from ..corpus.relations import ADJ, ADV, NOUN, PREPOSITION, TAG_NAMES, VERB, Word
+from ..corpus.relations import (
+    ADJ,
+    ADV,
+    NOUN,
+    PREPOSITION,
+    TAG_NAMES,
+    VERB,
+    Dependency,
+    Word,
+    relation_of,
+)
 from ..display.phrasing import listed, shortened
 from ..runtime.errors import InputError, LimitError
 from .lexicon import Lexicon

@@ -5,10 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ..corpus.casing import lower
-from ..corpus.conllu import Token
-from ..corpus.dependencies import Dependency
 from ..corpus.parse_service import Parse
-from ..corpus.relations import CONTENT_TAGS, NOUN, Word
+from ..corpus.relations import CONTENT_TAGS, NOUN, Dependency, Token, Word
 from .lexicon import Lexicon
 from .tree import Tree
 

@@ -8,8 +8,7 @@ from functools import cache, lru_cache
 from typing import Literal
 
 from ..corpus import relations
-from ..corpus.dependencies import Dependency
-from ..corpus.relations import ADJ, ADV, NOUN, OBJECT, SUBJECT, VERB, Word
+from ..corpus.relations import ADJ, ADV, NOUN, OBJECT, SUBJECT, VERB, Dependency, Word
 from ..datasets.records import PATTERNS
 from ..runtime.errors import InputError
 

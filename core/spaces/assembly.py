@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import numpy.typing as npt
 import polars as pl
+import pyarrow as pa
 from scipy.sparse import csr_array
 
 from ..corpus.counting import CorpusCounts
@@ -146,7 +147,7 @@ def _arguments(counts: CorpusCounts, relation: str, row_of: Longs, size: int) ->
     return _matrix(links["count"].to_numpy()[known], where, (size, size))
 
 
-def _forms(counts: CorpusCounts, recipe: SpaceRecipe) -> pl.DataFrame:
+def _forms(counts: CorpusCounts, recipe: SpaceRecipe) -> pa.Table:
     words = counts.words.rename({"count": "frequency"}).with_row_index("word")
     is_usual = pl.col("count") >= RARE_READING * pl.col("count").sum().over("form")
     return (
@@ -154,4 +155,5 @@ def _forms(counts: CorpusCounts, recipe: SpaceRecipe) -> pl.DataFrame:
         .join(words.filter(pl.col("frequency") >= recipe.min_lemma), on="word")
         .select("form", "lemma", "tag", "count")
         .sort("form", "count", "lemma", "tag", descending=(False, True, False, False))
+        .to_arrow()
     )

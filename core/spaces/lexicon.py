@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
-import polars as pl
+import pyarrow as pa
 
 from ..corpus.casing import lower
 from ..corpus.language import base_code, recognise_language
@@ -58,7 +58,7 @@ class SpaceLexicon:
     tokens: int
     words: Words
     has_vector: npt.NDArray[np.bool_]
-    forms: pl.DataFrame
+    forms: pa.Table
 
     def knows(self, word: Word) -> bool:
         """Return whether the word has a vector."""
@@ -66,10 +66,9 @@ class SpaceLexicon:
 
     def readings(self, form: str) -> list[FormReading]:
         """Return how the corpus analyses a form, the commonest way first."""
-        forms, key = self.forms["form"], lower(form, self.language)
-        # polars' own search runs a query, which takes twenty times as long.
-        rows = range(bisect_left(forms, key), bisect_right(forms, key))
-        return [FormReading(*self.forms.row(row)[1:]) for row in rows]
+        (forms, *others), key = self.forms.columns, lower(form, self.language)
+        first, end = (find(forms, key, key=str) for find in (bisect_left, bisect_right))
+        return list(map(FormReading, *(column[first:end].to_pylist() for column in others)))
 
     def known_reading(self, word: Word) -> Word:
         """Return the word itself if it has a vector, or else what it is when read as a form."""
@@ -96,8 +95,8 @@ class SpaceLexicon:
         """Return the bundled parser for its language, which its words tell if it has none."""
         if self.language:
             return bundled_parser(self.language)
-        commonest = self.forms.top_k(_COMMONEST_FORMS, by=self.forms.columns[-1])["form"]
-        return bundled_parser(recognise_language(" ".join(commonest)))
+        commonest = self.forms.sort_by([("count", "descending")])["form"][:_COMMONEST_FORMS]
+        return bundled_parser(recognise_language(" ".join(commonest.to_pylist())))
 
     def _is_word(self, lemma: str) -> bool:
         import simplemma

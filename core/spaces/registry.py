@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ..corpus.concordance import CorpusLine, find_lines
 from ..corpus.relations import Context, Word
 from ..runtime import settings
 from ..runtime.errors import InputError
@@ -12,6 +12,9 @@ from ..runtime.shelf import Shelf
 from . import depfunc, storage
 from .lexicon import SpaceLexicon
 from .space import Space
+
+if TYPE_CHECKING:
+    from ..corpus.concordance import CorpusLine
 
 BUNDLED = {"en": "en-wiki", "gl": "gl-general"}
 """The default space of each language."""
@@ -63,8 +66,10 @@ def has_corpus_lines(name_or_path: str | Path) -> bool:
 
 def corpus_lines(
     name_or_path: str | Path, word: Word, context: Context, limit: int = 10
-) -> list[CorpusLine]:
+) -> list["CorpusLine"]:
     """Return sentences in which the word has the context, from the index beside the space."""
+    from ..corpus.concordance import find_lines
+
     path = locate(name_or_path)
     if not has_corpus_lines(path):
         whose = "Parella's own spaces hold" if name_or_path in PUBLIC else "This space holds"
@@ -81,7 +86,9 @@ def locate(name_or_path: str | Path) -> Path:
     if name_or_path != depfunc.NAME:
         return SPACES.locate(name_or_path)
     if not _depfunc_path().exists():
-        storage.write_space(depfunc.build(), _depfunc_path())
+        from .depfunc_counts import build
+
+        storage.write_space(build(), _depfunc_path())
     return _depfunc_path()
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TypeVar, cast
 
 import numpy as np
-import polars as pl
+import pyarrow as pa
 from scipy.sparse import csr_array
 
 from ..corpus.blocks import SourceFile
@@ -91,7 +91,7 @@ class Space:
     counts: csr_array
     arguments: Mapping[str, csr_array]
     """For subject and object: heads × dependents, the raw counts among all words with a vector."""
-    forms: pl.DataFrame
+    forms: pa.Table
     """`form` (lower-cased), `lemma`, `tag` and `count`, by form and then by falling count."""
 
     @property

@@ -10,14 +10,15 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
-import numpy.typing as npt
-import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 from scipy.sparse import csr_array
 
 from ..corpus.blocks import SourceFile
 from ..corpus.relations import OBJECT, SUBJECT, TAG_NAMES, is_relation
 from ..display.phrasing import counted, listed
 from ..runtime import limits
+from ..runtime.arrays import Longs
 from ..runtime.errors import FormatError, InputError, LimitError
 from ..runtime.files import atomic
 from .association import WEIGHTING_NAMES
@@ -30,8 +31,7 @@ VERSION = 1
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
-    pl.exceptions.PolarsError,
-    pl.exceptions.PanicException,
+    pa.ArrowException,
     EOFError,
     LookupError,
     RuntimeError,
@@ -97,23 +97,26 @@ def index_path(path: Path) -> Path:
 
 def write_space(space: Space, path: Path) -> None:
     """Write the space. The same space gives the same bytes."""
+    # Only here, as polars takes longer to load than a space does.
+    import polars as pl
+
     matrices = {"counts": space.counts, **space.arguments}
     words, contexts = space.words, space.contexts
     tables = {
-        "words": pl.DataFrame(
-            {
-                "lemma": words.lemmas,
-                "tag": words.tags,
-                "frequency": words.frequencies,
-                "total": words.totals,
-                **{name: np.diff(matrix.indptr) for name, matrix in matrices.items()},
-            }
-        ),
-        "contexts": pl.DataFrame(
-            {"slot": contexts.slots, "word": contexts.words, "total": contexts.totals}
-        ),
+        "words": {
+            "lemma": words.lemmas,
+            "tag": words.tags,
+            "frequency": words.frequencies,
+            "total": words.totals,
+            **{name: np.diff(matrix.indptr) for name, matrix in matrices.items()},
+        },
+        "contexts": {"slot": contexts.slots, "word": contexts.words, "total": contexts.totals},
         "forms": space.forms,
-        **{name: _cells(matrix) for name, matrix in matrices.items()},
+        # Steps between columns pack better than columns.
+        **{
+            name: {"step": np.diff(matrix.indices, prepend=0), "count": matrix.data}
+            for name, matrix in matrices.items()
+        },
     }
     header = {
         "format": FORMAT,
@@ -124,14 +127,9 @@ def write_space(space: Space, path: Path) -> None:
     with atomic(path, private=False) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         archive.writestr(zipfile.ZipInfo("space.json"), json.dumps(header, indent=2))
         for name, table in tables.items():
-            packed = io.BytesIO()
-            table.rechunk().write_parquet(packed, statistics=False, row_group_size=1_000_000)
+            packed, frame = io.BytesIO(), pl.DataFrame(table).rechunk()
+            frame.write_parquet(packed, statistics=False, row_group_size=1_000_000)
             archive.writestr(zipfile.ZipInfo(f"{name}.parquet"), packed.getvalue())
-
-
-def _cells(matrix: csr_array) -> pl.DataFrame:
-    """Return the cells row by row, with steps between columns, which pack better than columns."""
-    return pl.DataFrame({"step": np.diff(matrix.indices, prepend=0), "count": matrix.data})
 
 
 def read_summary(path: Path) -> Summary:
@@ -147,22 +145,15 @@ def read_space(path: Path) -> Space:
         rows, columns = _table(archive, "words"), _table(archive, "contexts")
 
         def matrix(name: str, width: int) -> csr_array:
-            packed = archive.read(f"{name}.parquet")
-            steps, counts = _column(packed, "step", np.int32), _column(packed, "count", np.int64)
-            indices = np.cumsum(steps, out=steps)
-            ends = np.cumsum(np.append(0, rows[name].to_numpy()), dtype=np.int32)
-            read = csr_array((counts, indices, ends), (rows.height, width))
-            # scipy trusts its indices, and a wrong one would read outside the arrays.
-            read.check_format()
-            return read
+            return _matrix(_parquet(archive, name), rows[name].to_numpy(), width)
 
         space = Space(
             summary.origin,
             summary.recipe,
             _words(rows),
             Contexts(relations, *(columns[name].to_numpy() for name in ("slot", "word", "total"))),
-            matrix("counts", columns.height),
-            {relation: matrix(relation, rows.height) for relation in (SUBJECT, OBJECT)},
+            matrix("counts", len(columns)),
+            {relation: matrix(relation, len(rows)) for relation in (SUBJECT, OBJECT)},
             _forms(archive),
         )
         _check_names(space)
@@ -179,23 +170,38 @@ def read_lexicon(path: Path) -> SpaceLexicon:
         )
 
 
-def _table(archive: zipfile.ZipFile, name: str) -> pl.DataFrame:
-    return pl.read_parquet(archive.read(f"{name}.parquet"))
+def _parquet(archive: zipfile.ZipFile, name: str) -> pq.ParquetFile:
+    return pq.ParquetFile(pa.BufferReader(archive.read(f"{name}.parquet")))
 
 
-def _column(packed: bytes, name: str, dtype: type[np.integer]) -> npt.NDArray[np.integer]:
-    """Return one long column. Its whole table, made contiguous, would take twice the memory."""
-    chunks = pl.read_parquet(packed, columns=[name])[name].get_chunks()
-    return np.concatenate([chunk.to_numpy() for chunk in chunks], dtype=dtype)
+def _table(archive: zipfile.ZipFile, name: str) -> pa.Table:
+    return _parquet(archive, name).read(use_threads=False)
 
 
-def _words(rows: pl.DataFrame) -> Words:
-    counts = rows["frequency"].to_numpy(), rows["total"].to_numpy()
-    return Words(rows["lemma"].to_list(), rows["tag"].to_list(), *counts)
+def _matrix(cells: pq.ParquetFile, sizes: Longs, width: int) -> csr_array:
+    """Return a matrix, read in parts. Its whole table would take twice the memory."""
+    count, done = cells.metadata.num_rows, 0
+    steps, counts = np.zeros(count, np.int32), np.zeros(count, np.int64)
+    for part in cells.iter_batches(use_threads=False):
+        for name, column in (("step", steps), ("count", counts)):
+            np.copyto(column[done : done + len(part)], part[name].to_numpy())
+        done += len(part)
+    ends = np.cumsum(np.append(0, sizes), dtype=np.int32)
+    matrix = csr_array((counts, np.cumsum(steps, out=steps), ends), (len(sizes), width))
+    # scipy trusts its indices, and a wrong one would read outside the arrays.
+    matrix.check_format()
+    return matrix
 
 
-def _forms(archive: zipfile.ZipFile) -> pl.DataFrame:
-    return _table(archive, "forms").select("form", "lemma", "tag", "count")
+def _words(rows: pa.Table) -> Words:
+    lemmas, tags = (rows[name].to_numpy().tolist() for name in ("lemma", "tag"))
+    return Words(lemmas, tags, rows["frequency"].to_numpy(), rows["total"].to_numpy())
+
+
+def _forms(archive: zipfile.ZipFile) -> pa.Table:
+    forms = _table(archive, "forms").select(["form", "lemma", "tag", "count"])
+    forms.validate(full=True)
+    return forms
 
 
 def _check_names(space: Space) -> None:
@@ -220,12 +226,13 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
                     "Build it with higher thresholds.",
                 )
             yield archive
-    except OSError as error:
-        raise InputError(
-            f"Cannot read the space {path}: {error.strerror}.",
-            "Give the file that `parella space build` wrote.",
-        ) from error
-    except _DAMAGE as error:
+    except (OSError, *_DAMAGE) as error:
+        # pyarrow calls damage an OSError too, but gives it no number.
+        if isinstance(error, OSError) and error.errno:
+            raise InputError(
+                f"Cannot read the space {path}: {error.strerror}.",
+                "Give the file that `parella space build` wrote.",
+            ) from error
         raise FormatError(
             f"{path} is not a Parella space, or it is damaged or cut short.",
             "Copy it again, or build it with `parella space build`.",

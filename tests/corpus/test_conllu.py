@@ -12,7 +12,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from core.corpus import blocks
-from core.corpus.conllu import Token
+from core.corpus.relations import Token
 from core.corpus.streams import corpus_files
 from core.runtime import limits
 from core.runtime.errors import InputError, LimitError

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...corpus.dependencies import Dependency
+from ...corpus.relations import Dependency
 from ...display.phrasing import counted, listed, shortened
 from ...sentences.analysis import Analysis
 from ...sentences.given import every_word

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 
 import numpy as np
 
-from ..conllu import Token
+from ..relations import Token
 from . import features, network
 from .clauses import Annotation
 from .features import ROOT, TAGS, Floats32

@@ -8,7 +8,8 @@ from pathlib import Path
 import polars as pl
 
 from ...blocks import read_blocks
-from ...conllu import Token, read_tokens, sentences
+from ...conllu import read_tokens, sentences
+from ...relations import Token
 
 _SUBTYPES = ("nsubj:pass", "aux:pass", "obl:agent", "nmod:poss", "compound:prt", "acl:relcl")
 _ENCLITICS = {joint + o: o for joint in ("l", "n") for o in ("o", "a", "os", "as")} | {"nos": "nos"}
