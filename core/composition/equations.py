@@ -80,7 +80,7 @@ def keep(matrix: csr_array, cells: npt.NDArray[np.bool_]) -> csr_array:
     """Return the matrix with only some of its stored cells."""
     kept = np.flatnonzero(cells)
     starts = np.searchsorted(kept, matrix.indptr).astype(matrix.indices.dtype)
-    return csr_array((matrix.data[kept], matrix.indices[kept], starts), matrix.shape)
+    return csr_array((matrix.data.take(kept), matrix.indices.take(kept), starts), matrix.shape)
 
 
 def without(matrix: csr_array, columns: frozenset[int]) -> csr_array:

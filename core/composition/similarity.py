@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from ..corpus.relations import Dependency, Word, describe
 from ..runtime.arrays import Floats
 from ..sentences.tree import Direction, Tree
-from ..spaces.space import Space
+from ..spaces.space import Space, run_of_rows
 from .equations import is_empty
 from .incremental import Composer
 from .trace import Trace
@@ -44,15 +44,8 @@ def by_side(pairs: Sequence[TreePair]) -> list[Tree]:
 
 def between_sides(vectors: csr_array) -> Similarity:
     """Return each pair's cosine, from rows in the order of `by_side`."""
-    count, starts = vectors.shape[0] // 2, vectors.indptr
-
-    def side(first: int) -> csr_array:
-        # scipy's own slices look at every cell twice.
-        own = starts[first : first + count + 1]
-        parts = vectors.data[own[0] : own[-1]], vectors.indices[own[0] : own[-1]], own - own[0]
-        return csr_array(parts, (count, vectors.shape[1]))
-
-    return cosine(side(0), side(count))
+    count = vectors.shape[0] // 2
+    return cosine(*(run_of_rows(vectors, slice(first, first + count)) for first in (0, count)))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from ..corpus.relations import Word
 from ..runtime.arrays import Floats, Longs
-from ..spaces.space import Space, kept_with_space
+from ..spaces.space import Space, kept_with_space, run_of_rows
 from .equations import is_empty, keep, spread, unit, with_values
 from .incremental import CompositionSettings
 from .sums import class_products, class_sums
@@ -146,7 +146,7 @@ def _fuller(space: Space) -> tuple[csr_array, csr_array, dict[str, Floats]]:
     most, starts = space.counts.nnz + arguments.nnz, np.zeros(len(space.words) + 1, np.int32)
     columns, counts, values = np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most)
     for rows in space.blocks():
-        block = space.counts[rows].maximum(arguments[rows])
+        block = run_of_rows(space.counts, rows).maximum(run_of_rows(arguments, rows))
         block.sort_indices()
         ppmi = space.contingency(block, rows).ppmi()
         block, ppmi = keep(block, ppmi > 0), ppmi[ppmi > 0]

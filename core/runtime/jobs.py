@@ -62,7 +62,7 @@ def start(
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                env=environment(),
+                env=settings.environment(),
                 # Out of Ctrl-C's reach. In a new session, Linux would ignore its niceness.
                 process_group=0,
             )
@@ -132,15 +132,6 @@ def _process(folder: Path) -> psutil.Process | None:
         if abs(process.create_time() - born) < 2 and process.status() != psutil.STATUS_ZOMBIE:
             return process
     return None
-
-
-def environment() -> dict[str, str]:
-    """Return the variables with which another process finds this Parella and its home."""
-    environment = os.environ | {"PARELLA_HOME": str(settings.home())}
-    if settings.PACKAGE == "core":
-        paths = [str(settings.ROOT), os.environ.get("PYTHONPATH", "")]
-        environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
-    return environment
 
 
 def _folder(key: str) -> Path:

@@ -74,6 +74,15 @@ def base_url(default: str = "http://127.0.0.1:8501") -> str:
     return (os.environ.get("PARELLA_BASE_URL") or default).rstrip("/")
 
 
+def environment() -> dict[str, str]:
+    """Return the variables with which another process finds this Parella and its home."""
+    variables = os.environ | {"PARELLA_HOME": str(home())}
+    if PACKAGE == "core":
+        paths = [str(ROOT), os.environ.get("PYTHONPATH", "")]
+        variables["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    return variables
+
+
 def rest_idle_threads() -> None:
     """Keep numpy's threads from spinning after each product, here and in child processes.
 

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, BinaryIO, ClassVar, TypeVar
 
-from . import jobs, settings
+from . import settings
 from .errors import LimitError, ParellaError, UnavailableError
 
 T = TypeVar("T")
@@ -84,7 +84,7 @@ class Worker:
             [sys.executable, "-P", "-m", f"{settings.PACKAGE}.runtime.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=jobs.environment() | self._variables,
+            env=settings.environment() | self._variables,
             process_group=0,
         )
         assert process.stdin and process.stdout

@@ -120,7 +120,7 @@ class Space:
         counts, values = self.counts, np.empty(self.counts.nnz)
         for rows in self.blocks():
             cells = slice(counts.indptr[rows.start], counts.indptr[rows.stop])
-            values[cells] = self.contingency(counts[rows], rows).weights(weighting)
+            values[cells] = self.contingency(run_of_rows(counts, rows), rows).weights(weighting)
         return csr_array((values, counts.indices, counts.indptr), counts.shape)
 
     def blocks(self) -> list[slice]:
@@ -166,6 +166,14 @@ class Space:
         """Return the words and their forms."""
         sizes = np.diff(self.counts.indptr)
         return SpaceLexicon(self.language, self.origin.tokens, self.words, sizes > 0, self.forms)
+
+
+def run_of_rows(matrix: csr_array, rows: slice) -> csr_array:
+    """Return neighbouring rows. scipy's own slices look at every cell twice."""
+    starts = matrix.indptr[rows.start : rows.stop + 1]
+    cells = slice(starts[0], starts[-1])
+    parts = matrix.data[cells], matrix.indices[cells], starts - starts[0]
+    return csr_array(parts, (len(starts) - 1, matrix.shape[1]))
 
 
 def kept_with_space(compute: Callable[[Space], Derived]) -> Callable[[Space], Derived]:
