@@ -13,7 +13,7 @@ from scipy.sparse import csr_array, vstack
 from ..runtime.arrays import Longs
 from ..sentences.tree import Tree
 from ..spaces.space import Space, kept_with_space
-from .equations import is_empty, keep, unit
+from .equations import is_empty, keep, numbered, unit
 from .incremental import Composer
 from .similarity import Method, Similarity, TreePair, by_side, cosine
 
@@ -30,13 +30,11 @@ class Pooled(Method):
     def compare(self, composer: Composer, pairs: Sequence[TreePair]) -> Similarity:
         """Return the pairs' similarity, passing over words that the space does not know."""
         trees, count = by_side(pairs), len(pairs)
-        senses = [sense for tree in trees for sense in composer.out_of_context(tree)]
-        distinct = {sense: row for row, sense in enumerate(dict.fromkeys(senses))}
-        words = unit(composer.vectors(list(distinct)) @ _pooling(composer.space))
-        rows = np.array([distinct[sense] for sense in senses], dtype=np.int32)
+        senses, rows = numbered([one for tree in trees for one in composer.out_of_context(tree)])
+        words = unit(composer.vectors(senses) @ _pooling(composer.space))
         starts = np.cumsum([0, *(len(tree.words) for tree in trees)], dtype=np.int32)
         known = ~is_empty(words)[rows] * 1.0
-        sentences = csr_array((known, rows, starts), (len(trees), len(distinct)))
+        sentences = csr_array((known, rows.astype(np.int32), starts), (len(trees), len(senses)))
         if self.multiplies:
             words.sort_indices()
 

@@ -5,9 +5,9 @@ whose figures on other sets are no longer a clean test.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,18 +23,21 @@ from .equations import (
     keep,
     rows_of,
     spread,
-    sums_of_rows,
     unit,
     with_values,
     without,
 )
 from .incremental import Composer, CompositionSettings
 from .paper import verb
-from .similarity import Method, Similarity, TreePair, between_sides, by_side, cosine
+from .similarity import Method, Similarity, TreePair, between_sides, by_side
 from .smoothing import FullSpace, damped, full_space, local
+from .sums import class_products
 from .trace import CompositionStep, ParadigmaticClass, Trace
 
 CHOSEN_ON = ("en-svo", "gs2012")
+
+_CELLS_AT_ONCE = 12_000_000
+"""Each sentence holds its root's vector, and a verb such as "have" has thousands of contexts."""
 
 
 class Clause(NamedTuple):
@@ -95,9 +98,14 @@ class Judge:
         """Return the scores, divided among the contexts as the cosines are, and their factors."""
         count = len(pairs)
         clauses = [self.clause(tree) for tree in by_side(pairs)]
-        cosines, fits = between_sides(self.roots_in_context(clauses)[0]), self._fits(clauses)
-        shared = cosines.contributions
-        parts = zip(shared.sum(axis=1).tolist(), self._rests(pairs).tolist(), strict=True)
+        cosines = between_sides(self.roots_in_context(clauses)[0])
+        others = [self._other_words(tree) for tree in by_side(pairs)]
+        distinct = dict.fromkeys(word for words in others for word in words)
+        row_of = {word: row for row, word in enumerate(distinct)}
+        vectors = self.vectors(list(row_of))
+        fits, shared = self._fits(clauses, vectors, row_of), cosines.contributions
+        rests = _rests(list(zip(others[:count], others[count:], strict=True)), vectors, row_of)
+        parts = zip(shared.sum(axis=1).tolist(), rests.tolist(), strict=True)
         factors = [Factors(*two, (fits[at], fits[count + at])) for at, two in enumerate(parts)]
         scale = np.array([each.score / (each.similarity or 1.0) for each in factors])
         scaled = with_values(shared, shared.data * spread(scale, shared))
@@ -136,6 +144,12 @@ class Judge:
         ]
         return Clause(known_word(self.space, tree.words[tree.root or 0]), dependents)
 
+    def size(self, tree: Tree) -> int:
+        """Return how many contexts the root has, before any that it borrows."""
+        row = self.space.row(known_word(self.space, tree.words[tree.root or 0]))
+        starts = self.full.vectors.indptr
+        return 0 if row is None else int(starts[row + 1] - starts[row])
+
     def vectors(self, words: Sequence[Word]) -> csr_array:
         """Return a row of length 1 for each word, or an empty one."""
         rows = [self.space.row(word) for word in words]
@@ -152,29 +166,42 @@ class Judge:
         cosines = lenders(self.space).of(np.array([row]))
         return [self.space.words[other] for other in cosines.indices[np.argsort(-cosines.data)]]
 
-    def _fits(self, clauses: Sequence[Clause]) -> list[list[ThematicFit]]:
+    def _other_words(self, tree: Tree) -> list[Word]:
+        others = (word for at, word in enumerate(tree.words) if at != tree.root)
+        return [known_word(self.space, word) for word in others]
+
+    def _fits(
+        self, clauses: Sequence[Clause], vectors: csr_array, row_of: Mapping[Word, int]
+    ) -> list[list[ThematicFit]]:
         """Return each dependent's cosine with its head's typical one."""
         links = [(root, *dependent) for root, dependents in clauses for dependent in dependents]
-        words = {word: row for row, word in enumerate(dict.fromkeys(link[2] for link in links))}
-        vectors = self.vectors(list(words))
-        rows = np.array([words[word] for _, _, word in links], dtype=np.int64)
+        rows = np.array([row_of[word] for _, _, word in links], dtype=np.int64)
         slots = [(head, relation) for head, relation, _ in links]
         values = self.full.thematic_fits(slots, vectors, rows, self.settings)
         fits = (ThematicFit(*link, fit) for link, fit in zip(links, values.tolist(), strict=True))
         return [list(islice(fits, len(clause.dependents))) for clause in clauses]
 
-    def _rests(self, pairs: Sequence[TreePair]) -> Floats:
-        others = [
-            [[word for at, word in enumerate(tree.words) if at != tree.root] for tree in pair]
-            for pair in pairs
-        ]
-        differing = [row for row, (a, b) in enumerate(others) if a and b and a != b]
-        bags = [bag for row in differing for bag in others[row]]
-        words = self.vectors([known_word(self.space, word) for bag in bags for word in bag])
-        sums = unit(sums_of_rows(words, [len(bag) for bag in bags]))
-        rests = np.ones(len(pairs))
-        rests[differing] = np.nan_to_num(cosine(sums[0::2], sums[1::2]).scores, nan=1.0)
-        return rests
+
+def _rests(
+    others: Sequence[tuple[list[Word], list[Word]]], vectors: csr_array, row_of: Mapping[Word, int]
+) -> Floats:
+    """Return the cosine of the sums of each pair's other words, or 1 where a side has no vector.
+
+    A side's words are summed as a class is, so no sum is stored.
+    """
+    differing = [at for at, (a, b) in enumerate(others) if a and b and a != b]
+    # Sorted, so that a pair and its mirror image tie to the last digit.
+    sides = [sorted(others[at])[side] for side in (0, 1) for at in differing]
+    rows = np.array([row_of[word] for side in sides for word in side], dtype=np.int64)
+    count, starts = len(differing), np.cumsum([0, *map(len, sides)])
+    sums = csr_array((np.ones(len(rows)), rows, starts), (len(sides), len(row_of)))
+    first_side = np.repeat(np.arange(count), np.diff(starts[count:]))
+    products, lengths = class_products(sums, vectors, vectors, first_side, rows[starts[count] :])
+    cosines = np.bincount(first_side, products, count) / lengths[count:]
+    has_vector = sums @ np.diff(vectors.indptr) > 0
+    rests = np.ones(len(others))
+    rests[differing] = np.where(has_vector[:count] & has_vector[count:], cosines, 1.0)
+    return rests
 
 
 @dataclass(frozen=True)
@@ -186,6 +213,12 @@ class Best(Method):
 
     def compare(self, composer: Composer, pairs: Sequence[TreePair]) -> Similarity:
         return self.judge(composer).weigh(pairs)[0]
+
+    def scores(self, composer: Composer, pairs: Sequence[TreePair]) -> Floats:
+        judge = self.judge(composer)
+        batches = np.cumsum([judge.size(a) + judge.size(b) for a, b in pairs]) // _CELLS_AT_ONCE
+        ends = [0, *np.flatnonzero(np.diff(batches)) + 1, len(pairs)]
+        return np.concatenate([judge.weigh(pairs[a:b])[0].scores for a, b in pairwise(ends)])
 
     def trace(self, composer: Composer, tree: Tree, position: int) -> Trace:
         judge = self.judge(composer)

@@ -4,7 +4,7 @@ Each row of a matrix is one word's vector. The paper writes each operation twice
 and for the dependent. Here a context's slot says which of the two is meant.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -16,6 +16,7 @@ from ..spaces.space import Space
 from .sums import class_sums
 
 Value = TypeVar("Value", bound=np.generic)
+Thing = TypeVar("Thing", bound=Hashable)
 
 
 def paradigmatic_class(space: Space, vectors: csr_array, slots: Longs) -> csr_array:
@@ -108,6 +109,12 @@ def sums_of_rows(vectors: csr_array, sizes: Sequence[int]) -> csr_array:
     starts = np.cumsum([0, *sizes], dtype=np.int32)
     rows = np.arange(starts[-1], dtype=np.int32)
     return csr_array((np.ones(len(rows)), rows, starts), (len(sizes), len(rows))) @ vectors
+
+
+def numbered(things: Sequence[Thing]) -> tuple[list[Thing], Longs]:
+    """Return the distinct things, and each one's position among them."""
+    distinct = {thing: row for row, thing in enumerate(dict.fromkeys(things))}
+    return list(distinct), np.array([distinct[thing] for thing in things], dtype=np.int64)
 
 
 def rows_of(matrix: csr_array, rows: Sequence[int | None]) -> csr_array:

@@ -67,6 +67,10 @@ class Method(ABC):
     def compare(self, composer: Composer, pairs: Sequence[TreePair]) -> Similarity:
         """Return the similarity of pairs to which the method applies."""
 
+    def scores(self, composer: Composer, pairs: Sequence[TreePair]) -> Floats:
+        """Return only the scores of such pairs, which may take less memory."""
+        return self.compare(composer, pairs).scores
+
     def trace(self, composer: Composer, tree: Tree, position: int) -> Trace:
         """Return what the method does to one word."""
         if self.direction:

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from ..corpus.relations import Word
 from ..runtime.arrays import Floats, Longs
 from ..spaces.space import Space, kept_with_space, run_of_rows
-from .equations import is_empty, keep, spread, unit, with_values
+from .equations import is_empty, keep, numbered, spread, unit, with_values
 from .incremental import CompositionSettings
 from .sums import class_products, class_sums
 from .trace import ParadigmaticClass
@@ -62,7 +62,7 @@ class FullSpace:
 
         WordRelation i goes to the row `row_of[i]`, and the slots of one row are added up.
         """
-        distinct, class_of = _numbered(slots)
+        distinct, class_of = numbered(slots)
         classes, _ = self._classes(distinct, of_heads, weighing, settings)
         return with_values(at, class_sums(classes, self.vectors, at, class_of, row_of, scaled=True))
 
@@ -77,7 +77,7 @@ class FullSpace:
 
         The mean of a relation's dependents stands in for an empty row.
         """
-        distinct, class_of = _numbered(slots)
+        distinct, class_of = numbered(slots)
         classes, _ = self._classes(distinct, False, local, settings)
         fits, lengths = class_products(classes, self.vectors, at, class_of, row_of)
         for place in np.flatnonzero(is_empty(at)[row_of]).tolist():
@@ -125,12 +125,6 @@ class FullSpace:
         weights = weighing(ppmi, counts)
         classes = csr_array((weights, members, starts), (len(slots), len(self.space.words)))
         return keep(classes, kept), ppmi[kept]
-
-
-def _numbered(slots: Sequence[WordRelation]) -> tuple[list[WordRelation], Longs]:
-    """Return the distinct slots, and each slot's position among them."""
-    distinct = {slot: row for row, slot in enumerate(dict.fromkeys(slots))}
-    return list(distinct), np.array([distinct[slot] for slot in slots], dtype=np.int64)
 
 
 def full_space(space: Space) -> FullSpace:

@@ -118,10 +118,10 @@ def _by_class(
                     squares[lane] += folded[fold, lane] * folded[fold, lane]
             for lane in range(_LANES):
                 square, squares[lane] = square + squares[lane], 0.0
-        length = np.sqrt(square) if square else 1.0
+        scale = 1 / np.sqrt(square) if square else 1.0
         for row in own:
             for cell in range(at_starts[row], at_starts[row + 1]):
-                cells[cell] += total[at_columns[cell]] / length
+                cells[cell] += total[at_columns[cell]] * scale
         for column in range(len(total) if scaled else 0):
             total[column] = 0.0
 
@@ -143,6 +143,8 @@ def _by_context(
     (member_starts, holders, weights), (starts, members, values) = classes, static
     (at_starts, at_rows, at_values), (edges, class_of) = at, requests
     for context in range(len(starts) - 1):
+        if starts[context] == starts[context + 1]:
+            continue
         for cell in range(starts[context], starts[context + 1]):
             member, value = members[cell], values[cell]
             for link in range(member_starts[member], member_starts[member + 1]):

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from ..runtime.arrays import Floats, Longs
 
 _SETTING_UP = 50_000
-"""What scipy spends on a class of a small space, as a number of cells."""
+"""What scipy spends on a request, or on a class of a small space, as a number of cells."""
 _FEW_CELLS = 100_000_000
 """Up to so many added or cleared, scipy takes less time than loading numba does."""
 
@@ -30,7 +30,7 @@ def class_sums(
 
     If `scaled`, each class's sum is taken at length 1.
     """
-    if _is_large(classes, static):
+    if _is_large(classes, static, len(class_of)):
         from . import sum_kernel
 
         return sum_kernel.class_sums(classes, static, at, class_of, row_of, scaled)
@@ -47,7 +47,7 @@ def class_products(
     classes: csr_array, static: csr_array, at: csr_array, class_of: Longs, row_of: Longs
 ) -> tuple[Floats, Floats]:
     """Return each request's dot product with its class's sum at length 1, and each sum's length."""
-    if _is_large(classes, static):
+    if _is_large(classes, static, len(class_of)):
         from . import sum_kernel
 
         return sum_kernel.class_products(classes, static, at, class_of, row_of)
@@ -60,9 +60,10 @@ def class_products(
     return products, np.array(lengths)
 
 
-def _is_large(classes: csr_array, static: csr_array) -> bool:
+def _is_large(classes: csr_array, static: csr_array, requests: int) -> bool:
     added = np.diff(static.indptr)[classes.indices].sum(dtype=np.int64)
-    return bool(added + classes.shape[0] * max(static.shape[1], _SETTING_UP) > _FEW_CELLS)
+    cleared = classes.shape[0] * max(static.shape[1], _SETTING_UP)
+    return bool(added + cleared + requests * _SETTING_UP > _FEW_CELLS)
 
 
 def _one_by_one(

@@ -67,7 +67,7 @@ def score_pairs(
             for method in alike:
                 if rows := [row for row in batch if method.applies(pairs[row])]:
                     chosen = [pairs[row] for row in rows]
-                    scores[method.name][rows] = method.compare(composer, chosen).scores
+                    scores[method.name][rows] = method.scores(composer, chosen)
     return scores
 
 

@@ -1,11 +1,15 @@
 import math
+import tracemalloc
 from collections import Counter
 
 import numpy as np
 import pytest
 
 from benchmarks.naive_composition import add, cosine, unit
+from core.composition import best as recipe
+from core.composition import sums
 from core.composition.best import BEST
+from core.composition.incremental import Composer, CompositionSettings
 from core.composition.variants import score_pairs
 from core.spaces.registry import load_space
 from tests.composition.small_space import random_space, sports, tree
@@ -71,6 +75,45 @@ def test_it_equals_a_dictionary_version_from_the_raw_counts(a, b):
     expected = NaiveRecipe(random_corpus(3, 600)[1]).score(a.split(), b.split())
     assert best(random_space(500), a, b) == pytest.approx(expected)
     assert best(random_space(500), b, a) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("few_cells", [0, 10**12], ids=["compiled", "one by one"])
+def test_a_set_in_batches_scores_as_the_dictionary_version_does(monkeypatch, few_cells):
+    monkeypatch.setattr(sums, "_FEW_CELLS", few_cells)
+    monkeypatch.setattr(recipe, "_CELLS_AT_ONCE", 300)
+    drawn = np.random.default_rng(0).integers(5, size=(30, 2, 3)).tolist()
+    pairs = [[f"n{s} v{v} n{o}" for s, v, o in pair] for pair in drawn]
+    pairs += [pair[::-1] for pair in pairs]
+    trees = [(tree(a, "S V O"), tree(b, "S V O")) for a, b in pairs]
+
+    scores = score_pairs(random_space(500), trees, [BEST])["best"].tolist()
+
+    naive = NaiveRecipe(random_corpus(3, 600)[1])
+    assert scores == pytest.approx([naive.score(a.split(), b.split()) for a, b in pairs])
+    assert scores[:30] == scores[30:], "mirror images tie, or ranks would depend on rounding"
+
+
+def test_common_verbs_take_no_more_memory_in_a_longer_set(monkeypatch):
+    monkeypatch.setattr(recipe, "_CELLS_AT_ONCE", 300_000)
+    space, pair = load_space("en-wiki"), (tree("team have ball"), tree("team use ball"))
+
+    def peak(count):
+        tracemalloc.start()
+        score_pairs(space, [pair] * count, [BEST])
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    peak(1)  # Derives the space's own matrices.
+    assert peak(200) < 2 * peak(20)
+
+
+def test_the_other_words_count_as_alike_where_a_side_has_no_vector():
+    judge = BEST.judge(Composer(sports(), CompositionSettings()))
+    others = ["yeti grab fog", "yeti grab ball", "child grab ball"]
+    _, factors = judge.weigh([(tree("child catch ball"), tree(other)) for other in others])
+    unknown, half_known, same = (each.rest for each in factors)
+    assert unknown == same == 1 and 0.5 < half_known < 1
 
 
 @pytest.mark.parametrize(

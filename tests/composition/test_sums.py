@@ -26,3 +26,14 @@ def test_the_sums_are_those_of_dense_matrices(count, scaled):
         products, divisors = class_products(classes, static, at, class_of, row_of)
         np.testing.assert_allclose(divisors, lengths)
         np.testing.assert_allclose(products, (asked * at.toarray()[row_of]).sum(axis=1))
+
+
+def test_more_classes_than_two_bytes_can_number():
+    count = 2**16 + 5
+    random = np.random.default_rng(0)
+    classes, static = (
+        random_array(shape, density=0.5, format="csr", rng=random) for shape in ((count, 4), (4, 9))
+    )
+    _, lengths = class_products(classes, static, static, np.array([0]), np.array([0]))
+    expected = np.linalg.norm(classes.toarray() @ static.toarray(), axis=1)
+    np.testing.assert_allclose(lengths, np.where(expected > 0, expected, 1.0))

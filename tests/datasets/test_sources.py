@@ -109,11 +109,18 @@ def test_every_option_that_a_message_names_is_a_control_of_the_page():
     assert [text for text in map(without_flags, named) if "--" in text] == []
 
 
-def test_agreement_on_a_file_starts_without_the_slow_libraries():
+@pytest.mark.parametrize(
+    ("arguments", "slow"),
+    [
+        ("agreement starter-en", {"sqlalchemy", "scipy.stats", "numba", "simplemma"}),
+        ("evaluate starter-en --model dep:en-wiki", {"sqlalchemy", "scipy.stats", "polars"}),
+    ],
+)
+def test_a_command_starts_without_the_slow_libraries(arguments, slow):
     script = (
         "import sys; from core.cli.main import main\n"
         "try: main(sys.argv[1:])\n"
-        "finally: print({'sqlalchemy', 'scipy.stats', 'numba', 'simplemma'} & set(sys.modules))"
+        f"finally: print({slow} & set(sys.modules))"
     )
-    command = [sys.executable, "-c", script, "agreement", "starter-en"]
+    command = [sys.executable, "-c", script, *arguments.split()]
     assert subprocess.check_output(command, cwd=ROOT, text=True).endswith("set()\n")
