@@ -8,6 +8,8 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,36 +17,49 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from benchmarks.harness import PARELLA, heading, report
-from core.corpus.relations import OBJECT, SUBJECT, VERB
+from core.corpus.relations import NOUN, OBJECT, SUBJECT, VERB
 from core.spaces.registry import load_space
 
 RUNS = 5
 
 
-def write_pairs(count: int, path: Path) -> None:
-    """Attested subjects and objects of some 1,400 verbs, with random ratings."""
+def attested(count: int) -> Iterator[tuple[str, str]]:
+    """Yield two of some 1,400 verbs, with a subject and an object that the first has taken."""
     space, random = load_space("en-wiki"), np.random.default_rng(0)
-    subjects, objects, lemmas = (
-        space.arguments[SUBJECT],
-        space.arguments[OBJECT],
-        space.words.lemmas,
-    )
+    subjects, objects = space.arguments[SUBJECT], space.arguments[OBJECT]
     common = (np.diff(subjects.indptr) > 20) & (np.diff(objects.indptr) > 20)
     verbs = np.flatnonzero(common & (np.array(space.words.tags) == VERB))
 
     def argument(counts: csr_array, verb: int) -> str:
         cells = slice(*counts.indptr[verb : verb + 2])
         shares = counts.data[cells] / counts.data[cells].sum()
-        return lemmas[int(random.choice(counts.indices[cells], p=shares))]
+        return space.words.lemmas[int(random.choice(counts.indices[cells], p=shares))]
 
-    rows = []
     for _ in range(count):
         two = random.choice(verbs, 2, replace=False)
         subject, thing = argument(subjects, two[0]), argument(objects, two[0])
-        a, b = (f"{subject}@{lemmas[verb]}@{thing}" for verb in two)
-        rows.append((a.replace("@", " "), b.replace("@", " "), a, b, random.uniform(1, 7)))
-    columns = ["sentence_a", "sentence_b", "lemmas_a", "lemmas_b", "rating"]
-    pd.DataFrame(rows, columns=columns).round(2).to_csv(path, index=False)
+        a, b = (f"{subject}@{space.words.lemmas[verb]}@{thing}" for verb in two)
+        yield a, b
+
+
+def frequent(count: int, verbs: int) -> Iterator[tuple[str, str]]:
+    """Yield unrelated sentences of the 2,000 commonest nouns and so many of the commonest verbs."""
+    words, random = load_space("en-wiki").words, np.random.default_rng(0)
+    ranked = [words[row] for row in np.argsort(-words.frequencies)]
+    noun, verb = ([word.lemma for word in ranked if word.tag == tag] for tag in (NOUN, VERB))
+    for pair in random.integers([2_000, verbs, 2_000], size=(count, 2, 3)):
+        a, b = (f"{noun[subject]}@{verb[root]}@{noun[thing]}" for subject, root, thing in pair)
+        yield a, b
+
+
+def written(pairs: Iterable[tuple[str, str]], path: Path) -> Path:
+    """Write the pairs of lemmas, with random ratings."""
+    table = pd.DataFrame(pairs, columns=["lemmas_a", "lemmas_b"])
+    for side in "ab":
+        table[f"sentence_{side}"] = table[f"lemmas_{side}"].str.replace("@", " ")
+    table["rating"] = np.random.default_rng(0).uniform(1, 7, len(table)).round(2)
+    table.to_csv(path, index=False)
+    return path
 
 
 def cost(
@@ -66,39 +81,51 @@ def cost(
     return used.ru_utime + used.ru_stime, used.ru_maxrss / 1e6
 
 
+def two_thousand(what: str, pairs: Path, release: Path | None) -> float:
+    """Report on one set of 2,000 pairs, and return its median time."""
+    folder, runs, old_runs = pairs.parent, [], []
+    # The machine's speed drifts, so the release takes its turns between ours.
+    for _ in range(RUNS):
+        runs.append(cost(folder, None, pairs, "--scores", folder / "now.csv"))
+        if release:
+            old_runs.append(cost(folder / "old", release, pairs, "--scores", folder / "then.csv"))
+    now, memory = np.median(runs, axis=0)
+    measured = f"{now:.1f} s ({min(runs)[0]:.1f} to {max(runs)[0]:.1f}), {memory:.2f} GB"
+    report(f"2,000 pairs {what}", measured, "5 s", now <= 5)
+    if release:
+        then, memory = np.median(old_runs, axis=0)
+        report("  the release", f"{then:.0f} s, {then / now:.1f} times, {memory:.2f} GB")
+        ours, theirs = (
+            pd.read_csv(folder / name).filter(like="dep:") for name in ("now.csv", "then.csv")
+        )
+        report("  largest difference in a score", f"{(ours - theirs).abs().max().max():.0e}")
+    return float(now)
+
+
 def main(folder: Path, release: Path | None) -> None:
-    small, large, kendall = folder / "2000.csv", folder / "20000.csv", ("--method", "kendall")
-    write_pairs(2_000, small)
-    write_pairs(20_000, large)
-    write_pairs(400, enough_to_compile := folder / "400.csv")
-    for warming in ((), kendall):
-        cost(folder, None, enough_to_compile, "--resamples", "100", *warming)
+    path, kendall = folder / "pairs.csv", ("--method", "kendall")
+    for compiling in ((), kendall):
+        cost(folder, None, written(attested(400), path), "--resamples", "100", *compiling)
     heading("parella evaluate --model dep:en-wiki, in CPU time")
     seconds, memory = cost(folder, None, "starter-en")
     report("starter-en", f"{seconds:.1f} s, {memory:.2f} GB")
-    # The machine's speed drifts, so the release takes its turns between ours.
-    runs, old_runs = [], []
-    for _ in range(RUNS):
-        runs.append(cost(folder, None, small, "--scores", folder / "now.csv"))
-        if release:
-            old_runs.append(cost(folder / "old", release, small, "--scores", folder / "then.csv"))
-    now, memory = np.median(runs, axis=0)
-    measured = f"{now:.1f} s ({min(runs)[0]:.1f} to {max(runs)[0]:.1f}), {memory:.2f} GB"
-    report(f"2,000 pairs, the median of {RUNS}", measured, "5 s", now <= 5)
-    seconds, memory = cost(folder, None, large)
-    measured = f"{seconds / now:.1f} times, {memory:.2f} GB"
-    report("20,000 pairs", measured, "12 times, 1.5 GB", seconds <= 12 * now and memory < 1.5)
+    sets: dict[str, Callable[[int], Iterator[tuple[str, str]]]] = {
+        "that differ in their verb": attested,
+        "of frequent words": partial(frequent, verbs=500),
+    }
+    for what, pairs in sets.items():
+        now = two_thousand(what, written(pairs(2_000), path), release)
+        seconds, memory = cost(folder, None, written(pairs(20_000), path))
+        met = seconds <= 12 * now and memory < 1.5
+        measured = f"{seconds / now:.1f} times, {memory:.2f} GB"
+        report("  20,000 such pairs", measured, "12 times, 1.5 GB", met)
+    seconds, memory = cost(folder, None, written(frequent(2_000, verbs=2), path))
+    measured = f"{seconds:.1f} s, {memory:.2f} GB"
+    report("2,000 pairs on the two commonest verbs", measured, "1.5 GB", memory < 1.5)
     tau, _ = cost(folder, None, "bird", *kendall)
     report("Kendall's τ on bird, with the scoring", f"{tau:.1f} s")
     tau, _ = cost(folder, None, "bird", *kendall, scored=True)
     report("  once the set is scored", f"{tau:.1f} s", "5 s", tau <= 5)
-    if release:
-        then, memory = np.median(old_runs, axis=0)
-        report("the release, 2,000 pairs", f"{then / now:.1f} times, {memory:.2f} GB")
-        ours, theirs = (
-            pd.read_csv(folder / name).filter(like="dep:") for name in ("now.csv", "then.csv")
-        )
-        report("largest difference in a score", f"{(ours - theirs).abs().max().max():.0e}")
 
 
 if __name__ == "__main__":

@@ -66,9 +66,14 @@ class SpaceLexicon:
 
     def readings(self, form: str) -> list[FormReading]:
         """Return how the corpus analyses a form, the commonest way first."""
-        (forms, *others), key = self.forms.columns, lower(form, self.language)
-        first, end = (find(forms, key, key=str) for find in (bisect_left, bisect_right))
-        return list(map(FormReading, *(column[first:end].to_pylist() for column in others)))
+        key = lower(form, self.language)
+        rows = slice(bisect_left(self._spellings, key), bisect_right(self._spellings, key))
+        columns = (self.forms[name][rows].to_pylist() for name in ("lemma", "tag", "count"))
+        return list(map(FormReading, *columns))
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        return list(self.forms["form"].to_numpy())
 
     def known_reading(self, word: Word) -> Word:
         """Return the word itself if it has a vector, or else what it is when read as a form."""
