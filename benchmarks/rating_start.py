@@ -8,7 +8,10 @@ import argparse
 import statistics
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from functools import partial
+from itertools import count, islice
 from pathlib import Path
 from unittest.mock import patch
 
@@ -35,34 +38,41 @@ def main() -> None:
     options = parser.parse_args()
     harness.heading(f"A rater's start: 200 pairs, {options.method}, on {options.database}")
     with ExitStack() as stack:
-        address: str | Path = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "start.db"
-        if options.database == "postgresql":
-            address = stack.enter_context(throwaway_postgres()).render_as_string(False)
-        store = stack.enter_context(closing(Store(address)))
-        costs = start_all(store, METHODS[options.method], options.raters)
-    marks = [mark for mark in (50, 600, options.raters) if mark <= options.raters]
-    medians = {mark: statistics.median(costs[mark - WINDOW : mark]) for mark in marks}
-    for mark, median in medians.items():
+        old, young = (starts(new_store(stack, options.database), options.method) for _ in "ab")
+        costs = list(islice(old, options.raters - WINDOW))
+        first = list(islice(young, 50 - WINDOW))
+        # The machine's speed drifts, so a new study's starts take turns with the last ones.
+        for _ in range(WINDOW):
+            costs.append(next(old))
+            first.append(next(young))
+    medians = [statistics.median(each[-WINDOW:]) for each in (first, costs)]
+    for mark, median in zip((50, options.raters), medians, strict=True):
         harness.report(f"Median of the {WINDOW} starts up to number {mark:,}", f"{median:.1f} ms")
-    ratio = medians[options.raters] / medians[50]
+    ratio = medians[1] / medians[0]
     harness.report("The last over number 50", f"{ratio:.2f}", "level, under 1.25", ratio < 1.25)
 
 
-def start_all(store: Store, how: Assignment, raters: int) -> list[float]:
-    store.studies.create(Design("crowd", latin_pairs(50, 4), assignment=how))
+def new_store(stack: ExitStack, database: str) -> Store:
+    address: str | Path = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "start.db"
+    if database == "postgresql":
+        address = stack.enter_context(throwaway_postgres()).render_as_string(False)
+    return stack.enter_context(closing(Store(address)))
+
+
+def starts(store: Store, method: str) -> Iterator[float]:
+    """Yield the milliseconds of one rater's start after another."""
+    store.studies.create(Design("crowd", latin_pairs(50, 4), assignment=METHODS[method]))
     store.studies.open("crowd")
     link = store.studies.set_open_link("crowd", True).open_token
-    clock = time.process_time if store.database.path else time.perf_counter
-    costs: list[float] = []
-    began = time.time()
-    with patch("time.time", lambda: began + 3 * len(costs)):
-        for number in range(raters):
+    clock, began = time.process_time if store.database.path else time.perf_counter, time.time()
+    for number in count():
+        with patch("time.time", partial(float, began + 3 * number)):
             start, before = Start(new_token(), link, f"participant-{number}"), clock()
             cards = store.admission.start(start).cards
-            costs.append(1000 * (clock() - before))
+            cost = 1000 * (clock() - before)
             if number % 10 == 0:
                 send(store, start.rater, *(answer(card, 4) for card in cards[:5]))
-    return costs
+        yield cost
 
 
 if __name__ == "__main__":
