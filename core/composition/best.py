@@ -142,11 +142,11 @@ class Judge:
         dependents = [
             (link.relation, known_word(self.space, tree.words[link.dependent])) for link in links
         ]
-        return Clause(known_word(self.space, tree.words[tree.root or 0]), dependents)
+        return Clause(self._root(tree), dependents)
 
     def size(self, tree: Tree) -> int:
         """Return how many contexts the root has, before any that it borrows."""
-        row = self.space.row(known_word(self.space, tree.words[tree.root or 0]))
+        row = self.space.row(self._root(tree))
         starts = self.full.vectors.indptr
         return 0 if row is None else int(starts[row + 1] - starts[row])
 
@@ -165,6 +165,9 @@ class Judge:
             return []
         cosines = lenders(self.space).of(np.array([row]))
         return [self.space.words[other] for other in cosines.indices[np.argsort(-cosines.data)]]
+
+    def _root(self, tree: Tree) -> Word:
+        return known_word(self.space, tree.words[tree.root or 0])
 
     def _other_words(self, tree: Tree) -> list[Word]:
         others = (word for at, word in enumerate(tree.words) if at != tree.root)
@@ -191,7 +194,8 @@ def _rests(
     """
     differing = [at for at, (a, b) in enumerate(others) if a and b and a != b]
     # Sorted, so that a pair and its mirror image tie to the last digit.
-    sides = [sorted(others[at])[side] for side in (0, 1) for at in differing]
+    ordered = [sorted(others[at]) for at in differing]
+    sides = [pair[side] for side in (0, 1) for pair in ordered]
     rows = np.array([row_of[word] for side in sides for word in side], dtype=np.int64)
     count, starts = len(differing), np.cumsum([0, *map(len, sides)])
     sums = csr_array((np.ones(len(rows)), rows, starts), (len(sides), len(row_of)))
@@ -218,7 +222,9 @@ class Best(Method):
         judge = self.judge(composer)
         batches = np.cumsum([judge.size(a) + judge.size(b) for a, b in pairs]) // _CELLS_AT_ONCE
         ends = [0, *np.flatnonzero(np.diff(batches)) + 1, len(pairs)]
-        return np.concatenate([judge.weigh(pairs[a:b])[0].scores for a, b in pairwise(ends)])
+        return np.concatenate(
+            [self.compare(composer, pairs[a:b]).scores for a, b in pairwise(ends)]
+        )
 
     def trace(self, composer: Composer, tree: Tree, position: int) -> Trace:
         judge = self.judge(composer)
