@@ -3,6 +3,7 @@
 import numpy as np
 import numpy.typing as npt
 
+Counts = npt.NDArray[np.int32]
 Flags = npt.NDArray[np.bool_]
 Floats = npt.NDArray[np.float64]
 Integers = npt.NDArray[np.intp]

@@ -10,7 +10,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from ..runtime.arrays import Floats, Integers
+from ..runtime.arrays import Counts, Floats, Integers
 
 FEWEST_ITEMS = 3
 
@@ -52,7 +52,8 @@ def correlations(
         scores, ratings = np.array([_ranks(row) for row in scores]), _ranks(ratings)
         method = Correlation.PEARSON
     one_group = np.zeros(len(ratings), np.intp)
-    return weighted_correlations(scores, ratings, one_group, [np.ones((1, 1))], method)[:, 0]
+    once = np.ones((1, 1), np.int32)
+    return weighted_correlations(scores, ratings, one_group, [once], method)[:, 0]
 
 
 def correlation(
@@ -69,7 +70,7 @@ def unscored_lowest(scores: Floats) -> Floats:
 
 
 def weighted_correlations(
-    scores: Floats, ratings: Floats, groups: Integers, blocks: Iterable[Floats], method: Correlation
+    scores: Floats, ratings: Floats, groups: Integers, blocks: Iterable[Counts], method: Correlation
 ) -> Floats:
     """Return models × resamples, from models × items `scores` and blocks of groups × resamples.
 
@@ -89,12 +90,12 @@ def weighted_correlations(
 
 
 def _spearman_by_signs(
-    scores: Floats, ratings: Floats, groups: Integers, blocks: Iterable[Floats]
+    scores: Floats, ratings: Floats, groups: Integers, blocks: Iterable[Counts]
 ) -> Iterator[Floats]:
     """Yield ρ for each block. A centred rank is the weight below less the weight above."""
     membership = np.eye(groups.max() + 1)[groups]
     human, *models = (_signs(values) @ membership for values in (ratings, *scores))
-    for counts in blocks:
+    for counts in (block.astype(float) for block in blocks):
         weights, human_ranks = counts[groups], human @ counts
         weighted_human = weights * human_ranks
         human_spread = _column_sums(weighted_human, human_ranks)
@@ -107,7 +108,7 @@ def _spearman_by_signs(
 
 
 def _kendall_by_signs(
-    scores: Floats, ratings: Floats, groups: Integers, blocks: Iterable[Floats]
+    scores: Floats, ratings: Floats, groups: Integers, blocks: Iterable[Counts]
 ) -> Iterator[Floats]:
     """Yield τ-b for each block. A sum over pairs is a quadratic form in the groups' weights."""
     membership, human = np.eye(groups.max() + 1)[groups], _signs(ratings)
@@ -117,13 +118,13 @@ def _kendall_by_signs(
 
     human_form = form(human, human)
     forms = np.array([(form(model, human), form(model, model)) for model in map(_signs, scores)])
-    for counts in blocks:
+    for counts in (block.astype(float) for block in blocks):
         balance, untied = np.einsum("mkgr,gr->kmr", forms @ counts, counts)
         yield balance / np.sqrt(untied * _column_sums(human_form @ counts, counts))
 
 
 def _pearson(
-    scores: Floats, ratings: Floats, groups: Integers, blocks: Iterable[Floats]
+    scores: Floats, ratings: Floats, groups: Integers, blocks: Iterable[Counts]
 ) -> Iterator[Floats]:
     """Yield r for each block. A sum of products is one within the groups plus one between them."""
     sizes = np.bincount(groups)
@@ -136,7 +137,7 @@ def _pearson(
             for _, rests in models
         ]
     )
-    for counts in blocks:
+    for counts in (block.astype(float) for block in blocks):
         weights = counts * sizes[:, np.newaxis]
         centred = _centred(human, weights)
         weighted_human = weights * centred

@@ -9,12 +9,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-import numpy.typing as npt
 
-from ..runtime.arrays import Floats, Integers, Longs
+from ..runtime.arrays import Counts, Floats, Integers, Longs
 from ..runtime.compiled import compiled
-
-Counts = npt.NDArray[np.int32]
 
 
 class Runs(NamedTuple):
@@ -27,13 +24,13 @@ class Runs(NamedTuple):
 
 
 def spearman(
-    scores: Floats, ratings: Floats, groups: Integers, blocks: Iterable[Floats]
+    scores: Floats, ratings: Floats, groups: Integers, blocks: Iterable[Counts]
 ) -> Iterator[Floats]:
     """Yield ρ for each block, as models × resamples."""
     human, *models = (_runs(values, groups) for values in (ratings, *scores))
-    sizes, ranks = np.bincount(groups), np.empty((0, 0), np.int32)
-    for block in blocks:
-        weights, width, totals = block.astype(np.int32), block.shape[1], sizes @ block
+    sizes, ranks = np.bincount(groups).astype(np.int32), np.empty((0, 0), np.int32)
+    for weights in blocks:
+        width, totals = weights.shape[1], np.einsum("g,gr->r", sizes, weights)
         if ranks.shape[1] != width:
             ranks = np.empty((len(ratings), width), np.int32)
         human_sums, sums = np.zeros((3, width)), np.zeros((len(models), 5, width))
@@ -45,7 +42,7 @@ def spearman(
 
 
 def kendall(
-    scores: Floats, ratings: Floats, groups: Integers, blocks: Iterable[Floats]
+    scores: Floats, ratings: Floats, groups: Integers, blocks: Iterable[Counts]
 ) -> Iterator[Floats]:
     """Yield τ-b for each block, as models × resamples."""
     human, *models = (_runs(values, groups) for values in (ratings, *scores))
@@ -56,8 +53,8 @@ def kendall(
         _untied_pairs(runs.groups, runs.edges, weights, *sums)
         return np.asarray(sums[0])
 
-    for block in blocks:
-        weights, width = block.astype(np.int32), block.shape[1]
+    for weights in blocks:
+        width = weights.shape[1]
         balance = np.zeros((len(models), width))
         for model, own in zip(models, balance, strict=True):
             tree, on_level = np.zeros((2, len(human.edges), width), np.int32)

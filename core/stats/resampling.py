@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from ..runtime.arrays import Floats, Integers
+from ..runtime.arrays import Counts, Floats, Integers
 from .correlation import FEWEST_ITEMS, Correlation, correlations, weighted_correlations
 
 RESAMPLES = 10_000
@@ -107,24 +107,24 @@ def bootstrap_scored(
     ]
 
 
-def draw_counts(groups: int, resamples: int, block: int, seed: int) -> Iterator[Floats]:
+def draw_counts(groups: int, resamples: int, block: int, seed: int) -> Iterator[Counts]:
     """Yield blocks of groups × resamples: how often each group was drawn.
 
     Counts that are shuffled among the groups are as likely a draw as they were, and cost far less.
     With many groups they are nearly independent of it too, so one block then serves for several.
     """
     random = np.random.default_rng(seed)
-    counts: Floats = np.empty(0)
+    counts: Counts = np.empty(0, np.int32)
     for number, done in enumerate(range(0, resamples, block)):
         width = min(block, resamples - done)
         if groups >= _MANY_GROUPS and number % _SHUFFLES:
-            yield counts[random.permutation(groups), :width]
+            yield counts[:, :width].take(random.permutation(groups), axis=0)
             continue
         cells = random.integers(groups, size=(groups, width))
         cells *= width
         cells += np.arange(width)
-        counts = np.zeros(cells.shape)
-        np.add.at(counts.ravel(), cells.ravel(), 1.0)
+        counts = np.zeros(cells.shape, np.int32)
+        np.add.at(counts.ravel(), cells.ravel(), np.int32(1))
         yield counts
 
 

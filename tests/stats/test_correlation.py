@@ -25,7 +25,7 @@ def test_weights_give_what_scipy_gives_on_the_repeated_items(method, levels, ite
         [SCIPY[method](row.repeat(times), ratings.repeat(times))[0] for times in repeats]
         for row in scores
     ]
-    weights = [block.astype(float) for block in blocks]
+    weights = [block.astype(np.int32) for block in blocks]
     result = weighted_correlations(scores, ratings, groups, weights, method)
     np.testing.assert_allclose(result, expected, atol=1e-12)
 
@@ -41,7 +41,7 @@ def test_a_constant_side_or_two_items_have_no_correlation(method):
 @pytest.mark.parametrize("method", Correlation)
 def test_a_resample_of_equal_scores_has_no_correlation(method):
     scores, groups = np.array([[0.1] * 10 + [0.3, 0.7]]), np.repeat([0, 1, 2], [3, 7, 2])
-    drawn = np.array([[2.0, 1.0], [1.0, 1.0], [0.0, 1.0]])
+    drawn = np.array([[2, 1], [1, 1], [0, 1]], np.int32)
     result = weighted_correlations(scores, np.arange(12.0), groups, [drawn], method)
     assert np.isnan(result).tolist() == [[True, False]]
 
