@@ -8,13 +8,15 @@ import numpy.typing as npt
 from scipy.sparse import csr_array
 
 from ..runtime.arrays import Floats, Longs
-from ..runtime.compiled import compiled
+from ..runtime.compiled import compiled, prefetch
 
 _Indices = npt.NDArray[np.unsignedinteger]
 """Unsigned indices spare a check for each."""
 _Rows = tuple[_Indices, _Indices, Floats]
 """A sparse matrix's row starts, columns and values."""
 _LANES = 256
+_LINE = 8
+"""The values that the processor fetches from memory at once."""
 
 
 def class_sums(
@@ -88,6 +90,28 @@ def _turn(given: _Rows, rows: Longs, turned: _Rows) -> None:
 
 
 @compiled
+def _add_rows(choices: _Rows, choice: int, matrix: _Rows, total: Floats) -> None:
+    """Add a row of `choices` × `matrix` to `total`.
+
+    The rows that it names lie far apart, so a later one is fetched while each is added.
+    """
+    (edges, rows, weights), (starts, columns, values) = choices, matrix
+    for link in range(edges[choice], edges[choice + 1]):
+        row, weight = rows[link], weights[link]
+        cell, end = np.uint64(starts[row]), np.uint64(starts[row + 1])
+        later = np.uint64(starts[rows[min(link + 2, len(rows) - 1)]])
+        while cell + np.uint64(_LINE) <= end:
+            prefetch(columns, later)
+            prefetch(values, later)
+            for _ in range(_LINE):
+                total[columns[cell]] += weight * values[cell]
+                cell += np.uint64(1)
+            later += np.uint64(_LINE)
+        for last in range(cell, end):
+            total[columns[last]] += weight * values[last]
+
+
+@compiled
 def _by_class(
     classes: _Rows,
     static: _Rows,
@@ -98,7 +122,6 @@ def _by_class(
     cells: Floats,
 ) -> None:
     """Sum each class into `total`, which `folded` shows in rows, and serve its requests."""
-    (class_starts, members, weights), (starts, columns, values) = classes, static
     (at_starts, at_columns, _), (edges, rows), (total, folded, squares) = at, requests, scratch
     for current in range(len(edges) - 1):
         own = rows[edges[current] : edges[current + 1]]
@@ -106,10 +129,7 @@ def _by_class(
         for row in own[:0] if scaled else own:
             for cell in range(at_starts[row], at_starts[row + 1]):
                 total[at_columns[cell]] = 0.0
-        for link in range(class_starts[current], class_starts[current + 1]):
-            member, weight = members[link], weights[link]
-            for cell in range(starts[member], starts[member + 1]):
-                total[columns[cell]] += weight * values[cell]
+        _add_rows(classes, current, static, total)
         square = 0.0
         if scaled:
             # One running sum would make each addition wait for the last.
@@ -140,19 +160,26 @@ def _by_context(
 
     A number for each class stays in the processor's cache, where one for each context does not.
     """
-    (member_starts, holders, weights), (starts, members, values) = classes, static
+    (member_starts, holders, _), (starts, members, _) = classes, static
     (at_starts, at_rows, at_values), (edges, class_of) = at, requests
     for context in range(len(starts) - 1):
         if starts[context] == starts[context + 1]:
             continue
-        for cell in range(starts[context], starts[context + 1]):
-            member, value = members[cell], values[cell]
-            for link in range(member_starts[member], member_starts[member + 1]):
-                total[holders[link]] += weights[link] * value
+        _add_rows(static, context, classes, total)
         for cell in range(at_starts[context], at_starts[context + 1]):
             row, value = at_rows[cell], at_values[cell]
             for request in range(edges[row], edges[row + 1]):
                 products[request] += total[class_of[request]] * value
-        for each in range(len(total)):
-            squares[each] += total[each] * total[each]
-            total[each] = 0.0
+        own, links = members[starts[context] : starts[context + 1]], 0
+        for member in own:
+            links += member_starts[member + 1] - member_starts[member]
+        # A rare context reaches few classes, and finding them again is quicker than visiting all.
+        if links * _LINE < len(total):
+            for member in own:
+                for each in holders[member_starts[member] : member_starts[member + 1]]:
+                    squares[each] += total[each] * total[each]
+                    total[each] = 0.0
+            continue
+        for other in range(len(total)):
+            squares[other] += total[other] * total[other]
+            total[other] = 0.0

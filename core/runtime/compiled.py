@@ -4,9 +4,11 @@ import os
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba.extending import intrinsic
 
 from . import settings
 
@@ -28,3 +30,18 @@ def compiled(function: Callable[P, R]) -> Callable[P, R]:
             return cast(Callable[P, R], numba.njit(cache=True, nogil=True)(function))
         finally:
             vars(numba.config)["CACHE_DIR"] = before
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Ask the processor to fetch an item. It is only a hint, so the index may be past the end."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
+        # For reading, into every level of the cache, as data.
+        given = [address, *(ir.IntType(32)(flag) for flag in (0, 3, 1))]
+        kind = ir.FunctionType(ir.VoidType(), [each.type for each in given])
+        builder.call(builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind), given)
+
+    return numba.void(array, index), emit

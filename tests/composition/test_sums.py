@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.sparse import random_array
+from scipy.sparse import csr_array, random_array
 
 from core.composition.sums import class_products, class_sums
 
@@ -26,6 +26,24 @@ def test_the_sums_are_those_of_dense_matrices(count, scaled):
         products, divisors = class_products(classes, static, at, class_of, row_of)
         np.testing.assert_allclose(divisors, lengths)
         np.testing.assert_allclose(products, (asked * at.toarray()[row_of]).sum(axis=1))
+
+
+def test_common_and_rare_contexts_and_members():
+    """The loops take long and short rows, and full and nearly empty sums, in different ways."""
+    random = np.random.default_rng(0)
+    falling = np.geomspace(1, 0.0005, 200)
+    classes = random.random((2_500, 200)) * (random.random((2_500, 200)) < falling)
+    static = random.random((200, 200)) * (random.random((200, 200)) < falling)
+    static[:5, 30:] = 0
+    class_of, row_of = np.arange(2_500), random.integers(200, size=2_500)
+    sums = classes @ static
+    asked = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+    given = csr_array(classes), csr_array(static), csr_array(static), class_of, row_of
+
+    cells, (products, _) = class_sums(*given, scaled=True), class_products(*given)
+
+    np.testing.assert_allclose(cells, (np.eye(200)[row_of].T @ asked)[static.nonzero()])
+    np.testing.assert_allclose(products, (asked * static[row_of]).sum(axis=1))
 
 
 def test_more_classes_than_two_bytes_can_number():
