@@ -97,3 +97,5 @@ def reuse_freed_memory() -> None:
         trim_threshold, mmap_threshold = -1, -3
         ctypes.CDLL(None).mallopt(trim_threshold, 2**28)
         ctypes.CDLL(None).mallopt(mmap_threshold, 2**25)
+        # In a pool of its own, what pyarrow frees would be of no use to NumPy.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
