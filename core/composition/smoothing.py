@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from ..corpus.relations import Word
 from ..runtime.arrays import Floats, Longs
+from ..spaces import array_cache
 from ..spaces.space import Space, kept_with_space, run_of_rows
 from .equations import is_empty, keep, numbered, spread, unit, with_values
 from .incremental import CompositionSettings
@@ -135,6 +136,14 @@ def full_space(space: Space) -> FullSpace:
 @kept_with_space
 def _fuller(space: Space) -> tuple[csr_array, csr_array, dict[str, Floats]]:
     """Return the rest of a `FullSpace`. One kept whole would hold an evicted space in a cycle."""
+    arrays = array_cache.cached(space.file_digest, "fuller", lambda: _fuller_arrays(space))
+    counts, columns, starts, values = arrays
+    full = csr_array((counts, columns, starts), space.counts.shape)
+    return full, with_values(full, values), {}
+
+
+def _fuller_arrays(space: Space) -> array_cache.Arrays:
+    """Return the counts, columns, row starts and values of the fuller vectors."""
     arguments = _argument_counts(space)
     # Filled in place, as joining the blocks would take twice the memory.
     most, starts = space.counts.nnz + arguments.nnz, np.zeros(len(space.words) + 1, np.int32)
@@ -148,8 +157,7 @@ def _fuller(space: Space) -> tuple[csr_array, csr_array, dict[str, Floats]]:
         cells = slice(starts[rows.start], starts[rows.stop])
         columns[cells], counts[cells] = block.indices, block.data
         values[cells] = unit(with_values(block, damped(ppmi, block.data))).data
-    full = csr_array((counts[: starts[-1]], columns[: starts[-1]], starts), space.counts.shape)
-    return full, with_values(full, values[: starts[-1]]), {}
+    return counts[: starts[-1]], columns[: starts[-1]], starts, values[: starts[-1]]
 
 
 def _argument_counts(space: Space) -> csr_array:

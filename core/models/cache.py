@@ -16,7 +16,7 @@ from pathlib import Path
 from ..datasets.records import Pair
 from ..runtime import limits, settings
 from ..runtime.errors import InputError
-from ..runtime.files import digest, write_file
+from ..runtime.files import digest, prune, write_file
 from ..runtime.progress import Progress, silent, stage
 from .interface import Model
 from .scores import Scores
@@ -101,16 +101,4 @@ def _write(model: Model, stem: str, scores: Scores) -> None:
     path = _folder() / f"{stem}.{'+'.join(_additions(model))}{_ENDING}"
     lines = f"{json.dumps(model.absolute_spec)}\n{json.dumps(scores.as_json())}"
     write_file(path, gzip.compress(lines.encode(), compresslevel=1))
-    _prune(keep=path)
-
-
-def _prune(keep: Path) -> None:
-    """Delete the entries that were used longest ago, down to the limit."""
-    # Another process may be pruning too.
-    with suppress(OSError):
-        entries = [(entry.stat(), entry) for entry in _folder().glob("[!.]*")]
-        size = sum(status.st_size for status, _ in entries)
-        for status, entry in sorted(entries, key=lambda each: each[0].st_mtime_ns):
-            if size > limits.SCORE_CACHE_BYTES and entry != keep:
-                entry.unlink()
-                size -= status.st_size
+    prune(path.parent, limits.SCORE_CACHE_BYTES, keep=path)

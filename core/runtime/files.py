@@ -47,6 +47,18 @@ def write_file(path: Path, content: bytes, *, private: bool = True) -> None:
         scratch.write_bytes(content)
 
 
+def prune(folder: Path, most_bytes: int, keep: Path) -> None:
+    """Delete the files of a cache that were used longest ago, down to a size."""
+    # Another process may be pruning too.
+    with suppress(OSError):
+        entries = [(entry.stat(), entry) for entry in folder.glob("[!.]*")]
+        size = sum(status.st_size for status, _ in entries)
+        for status, entry in sorted(entries, key=lambda each: each[0].st_mtime_ns):
+            if size > most_bytes and status.st_size and entry != keep:
+                entry.unlink()
+                size -= status.st_size
+
+
 def make_private(path: Path) -> None:
     """Take other users' access away from a file, or from an open folder and all that is in it."""
     # It may be missing, or another user's, or on a disk without permissions.

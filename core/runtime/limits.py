@@ -75,3 +75,5 @@ DEMO_PAIRS = 2_000
 """Pairs in a demo, which holds the explanation of each."""
 SCORE_CACHE_BYTES = 500 * MEGABYTE
 """Past it, the cached scores that were used longest ago are deleted."""
+SPACE_CACHE_BYTES = 1_000 * MEGABYTE
+"""The same for spaces' unpacked arrays."""

@@ -13,7 +13,7 @@ from ..runtime import jobs, settings
 from ..runtime.errors import FormatError, InputError
 from ..runtime.progress import Progress
 from ..runtime.staging import File, staged, without_folder
-from . import registry
+from . import array_cache, registry
 from .build import build_space
 from .space import SpaceOrigin, SpaceRecipe
 from .storage import Summary, index_path
@@ -98,6 +98,7 @@ def build_job(
 def remove_space(name: str) -> None:
     """Delete one of the owner's spaces, with its corpus lines."""
     path = registry.SPACES.own_path(name)
+    array_cache.forget(path)
     path.unlink(missing_ok=True)
     index_path(path).unlink(missing_ok=True)
 
@@ -108,6 +109,7 @@ def _store(name: str, summary: Summary) -> None:
         raise InputError(f"The new space is too small to replace “{name}”, which is kept.", caveat)
     # The lines go first and come last, as those of another corpus would be an error.
     index_path(path).unlink(missing_ok=True)
+    array_cache.forget(path)
     _unfinished().replace(path)
     if index_path(_unfinished()).exists():
         index_path(_unfinished()).replace(index_path(path))

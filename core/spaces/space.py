@@ -14,6 +14,7 @@ from ..corpus.blocks import SourceFile
 from ..corpus.relations import Context, Word
 from ..runtime.arrays import Floats, Longs
 from ..runtime.files import digest
+from . import array_cache
 from .association import Contingency, Weighting
 from .lexicon import SpaceLexicon, Words
 
@@ -93,6 +94,8 @@ class Space:
     """For subject and object: heads × dependents, the raw counts among all words with a vector."""
     forms: pa.Table
     """`form` (lower-cased), `lemma`, `tag` and `count`, by form and then by falling count."""
+    file_digest: str = ""
+    """Of the file that it was read from, if any. Arrays that derive from it are cached by this."""
 
     @property
     def language(self) -> str:
@@ -106,7 +109,10 @@ class Space:
     @cached_property
     def vectors(self) -> csr_array:
         """Return the static vectors, in the weighting that the space was built with."""
-        return self.weighted(self.recipe.weighting)
+        (values,) = array_cache.cached(
+            self.file_digest, "vectors", lambda: [self.weighted(self.recipe.weighting).data]
+        )
+        return csr_array((values, self.counts.indices, self.counts.indptr), self.counts.shape)
 
     @cached_property
     def association(self) -> csr_array:

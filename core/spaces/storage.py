@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -20,7 +21,8 @@ from ..display.phrasing import counted, listed
 from ..runtime import limits
 from ..runtime.arrays import Longs
 from ..runtime.errors import FormatError, InputError, LimitError
-from ..runtime.files import atomic
+from ..runtime.files import atomic, content_digest
+from . import array_cache
 from .association import WEIGHTING_NAMES
 from .lexicon import SpaceLexicon, Words
 from .space import Contexts, Space, SpaceOrigin, SpaceRecipe
@@ -142,10 +144,15 @@ def read_space(path: Path) -> Space:
     """Return the space in this file."""
     with _opened(path) as archive:
         summary, relations = _header(archive, path)
+        file_digest = _digest(archive, path)
         rows, columns = _table(archive, "words"), _table(archive, "contexts")
 
         def matrix(name: str, width: int) -> csr_array:
-            return _matrix(_parquet(archive, name), rows[name].to_numpy(), width)
+            def unpack() -> array_cache.Arrays:
+                return _cells(_parquet(archive, name), rows[name].to_numpy(), width)
+
+            parts = array_cache.cached(file_digest, name, unpack)
+            return csr_array(tuple(parts), (len(rows), width))
 
         space = Space(
             summary.origin,
@@ -155,6 +162,7 @@ def read_space(path: Path) -> Space:
             matrix("counts", len(columns)),
             {relation: matrix(relation, len(rows)) for relation in (SUBJECT, OBJECT)},
             _forms(archive),
+            file_digest,
         )
         _check_names(space)
         return space
@@ -170,6 +178,13 @@ def read_lexicon(path: Path) -> SpaceLexicon:
         )
 
 
+def _digest(archive: zipfile.ZipFile, path: Path) -> str:
+    """Return the open file's digest, or "" if another file has taken its place meanwhile."""
+    result = content_digest(path)
+    is_same = archive.fp and os.path.samestat(os.fstat(archive.fp.fileno()), path.stat())
+    return result if is_same else ""
+
+
 def _parquet(archive: zipfile.ZipFile, name: str) -> pq.ParquetFile:
     return pq.ParquetFile(pa.BufferReader(archive.read(f"{name}.parquet")))
 
@@ -178,8 +193,8 @@ def _table(archive: zipfile.ZipFile, name: str) -> pa.Table:
     return _parquet(archive, name).read(use_threads=False)
 
 
-def _matrix(cells: pq.ParquetFile, sizes: Longs, width: int) -> csr_array:
-    """Return a matrix, read in parts. Its whole table would take twice the memory."""
+def _cells(cells: pq.ParquetFile, sizes: Longs, width: int) -> array_cache.Arrays:
+    """Return a matrix's arrays, read in parts. Its whole table would take twice the memory."""
     count, done = cells.metadata.num_rows, 0
     steps, counts = np.zeros(count, np.int32), np.zeros(count, np.int64)
     for part in cells.iter_batches(use_threads=False):
@@ -190,7 +205,7 @@ def _matrix(cells: pq.ParquetFile, sizes: Longs, width: int) -> csr_array:
     matrix = csr_array((counts, np.cumsum(steps, out=steps), ends), (len(sizes), width))
     # scipy trusts its indices, and a wrong one would read outside the arrays.
     matrix.check_format()
-    return matrix
+    return matrix.data, matrix.indices, matrix.indptr
 
 
 def _words(rows: pa.Table) -> Words:
