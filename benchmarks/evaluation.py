@@ -83,15 +83,19 @@ def cost(
 
 def two_thousand(what: str, pairs: Path, release: Path | None) -> float:
     """Report on one set of 2,000 pairs, and return its median time."""
-    folder, runs, old_runs = pairs.parent, [], []
+    folder, runs, first_uses, old_runs = pairs.parent, [], [], []
     # The machine's speed drifts, so the release takes its turns between ours.
     for _ in range(RUNS):
         runs.append(cost(folder, None, pairs, "--scores", folder / "now.csv"))
+        with tempfile.TemporaryDirectory() as home:
+            first_uses.append(cost(Path(home), None, pairs, "--scores", folder / "first.csv")[0])
         if release:
             old_runs.append(cost(folder / "old", release, pairs, "--scores", folder / "then.csv"))
     now, memory = np.median(runs, axis=0)
     measured = f"{now:.1f} s ({min(runs)[0]:.1f} to {max(runs)[0]:.1f}), {memory:.2f} GB"
     report(f"2,000 pairs {what}", measured, "5 s", now <= 5)
+    first = np.median(first_uses)
+    report("  on the space's first use", f"{first:.1f} s", "5 s", first <= 5)
     if release:
         then, memory = np.median(old_runs, axis=0)
         report("  the release", f"{then:.0f} s, {then / now:.1f} times, {memory:.2f} GB")
@@ -104,6 +108,8 @@ def two_thousand(what: str, pairs: Path, release: Path | None) -> float:
 
 def main(folder: Path, release: Path | None) -> None:
     path, kendall = folder / "pairs.csv", ("--method", "kendall")
+    os.environ["NUMBA_CACHE_DIR"] = str(folder / "numba")
+    # These two runs compile the loops, and fill the cache of unpacked spaces.
     for compiling in ((), kendall):
         cost(folder, None, written(attested(400), path), "--resamples", "100", *compiling)
     heading("parella evaluate --model dep:en-wiki, in CPU time")
