@@ -1,7 +1,7 @@
 """A count space: each word's vector over its most relevant lexico-syntactic contexts."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from itertools import pairwise
 from typing import TypeVar, cast
@@ -94,8 +94,8 @@ class Space:
     """For subject and object: heads × dependents, the raw counts among all words with a vector."""
     forms: pa.Table
     """`form` (lower-cased), `lemma`, `tag` and `count`, by form and then by falling count."""
-    file_digest: str = ""
-    """Of the file that it was read from, if any. Arrays that derive from it are cached by this."""
+    file_digest: str = field(default="", init=False)
+    """The key of its cached arrays. Only `read_space` sets it, so an altered copy has none."""
 
     @property
     def language(self) -> str:

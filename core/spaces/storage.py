@@ -162,8 +162,8 @@ def read_space(path: Path) -> Space:
             matrix("counts", len(columns)),
             {relation: matrix(relation, len(rows)) for relation in (SUBJECT, OBJECT)},
             _forms(archive),
-            file_digest,
         )
+        vars(space)["file_digest"] = file_digest
         _check_names(space)
         return space
 

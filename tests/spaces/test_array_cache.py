@@ -96,6 +96,13 @@ def test_another_space_under_the_same_name_has_its_own_values(own):
     np.testing.assert_array_equal(storage.read_space(own).counts.data, 3 * old.counts.data)
 
 
+def test_an_altered_copy_does_not_get_the_cached_vectors():
+    use(times=2)
+    space = storage.read_space(BUNDLED)
+    copy = replace(space, recipe=replace(space.recipe, weighting="count"))
+    np.testing.assert_array_equal(copy.vectors.data, space.counts.data)
+
+
 def test_a_file_replaced_while_it_is_read_is_not_cached_as_the_new_one(own, home, monkeypatch):
     digest = storage.content_digest
 
