@@ -94,7 +94,7 @@ def two_thousand(what: str, pairs: Path, release: Path | None) -> float:
     now, memory = np.median(runs, axis=0)
     measured = f"{now:.1f} s ({min(runs)[0]:.1f} to {max(runs)[0]:.1f}), {memory:.2f} GB"
     report(f"2,000 pairs {what}", measured, "5 s", now <= 5)
-    first = np.median(first_uses)
+    first = float(np.median(first_uses))
     report("  on the space's first use", f"{first:.1f} s", "5 s", first <= 5)
     if release:
         then, memory = np.median(old_runs, axis=0)
