@@ -17,6 +17,8 @@ _Rows = tuple[_Indices, _Indices, Floats]
 _LANES = 256
 _LINE = 8
 """The values that the processor fetches from memory at once."""
+_SWEPT_PER_LINK = 8
+"""About so many classes are cleared in order, in the time that finding one by its link takes."""
 
 
 def class_sums(
@@ -174,7 +176,7 @@ def _by_context(
         for member in own:
             links += member_starts[member + 1] - member_starts[member]
         # A rare context reaches few classes, and finding them again is quicker than visiting all.
-        if links * _LINE < len(total):
+        if links * _SWEPT_PER_LINK < len(total):
             for member in own:
                 for each in holders[member_starts[member] : member_starts[member + 1]]:
                     squares[each] += total[each] * total[each]
